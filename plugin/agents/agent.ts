@@ -1,0 +1,28 @@
+/** What Pandora is told about one test. All text is plain: each delivery escapes it for its own format. */
+export interface Agent {
+  name: string;
+  alias: string;
+  modules: Module[];
+}
+
+export interface Module {
+  name: string;
+  type: 'generic_proc' | 'generic_data' | 'generic_data_string' | 'async_string';
+  /** Never an empty string: Pandora would keep the previous value. */
+  data: number | string;
+  /** Sent as `extra_data`, by which the console's views find their modules. */
+  marker: string;
+  description?: string;
+  unit?: string;
+  /** Overrides Pandora's own verdict for this sample. */
+  status?: 'WARNING' | 'CRITICAL';
+}
+
+/** Everything that one run tells Pandora. */
+export interface Report {
+  /** Rows of the task's summary table in the console. */
+  summary: Record<string, string | number>;
+  /** The faults and warnings, each a paragraph. */
+  info: string[];
+  agents: Agent[];
+}
