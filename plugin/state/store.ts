@@ -1,0 +1,72 @@
+import { randomUUID } from 'node:crypto';
+import { chmod, mkdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
+import { homedir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { codeOf, messageOf } from '../../runner/fault.ts';
+
+/** One kind of record in the store. */
+export interface RecordFormat<T> {
+  /** The folder that holds records of this kind. */
+  folder: string;
+  version: number;
+  matches(data: unknown): data is T;
+}
+
+/**
+ * What the runner remembers between runs: small JSON records, each `{version, data}`, written atomically.
+ * Nothing here throws, because lost state must never cost a run. Trouble collects in `warnings`.
+ */
+export class StateStore {
+  readonly dir: string;
+  readonly #warnings = new Map<string, string>();
+
+  constructor(dir: string = defaultStateDir()) {
+    this.dir = dir;
+  }
+
+  get warnings(): string[] {
+    return [...this.#warnings.values()];
+  }
+
+  /** Where the record lives. Any `key` is safe: it cannot leave its folder. */
+  pathOf(format: RecordFormat<unknown>, key: string): string {
+    return join(this.dir, format.folder, `${encodeURIComponent(key.toWellFormed())}.json`);
+  }
+
+  async read<T>(format: RecordFormat<T>, key: string): Promise<T | undefined> {
+    const path = this.pathOf(format, key);
+    try {
+      const record = JSON.parse(await readFile(path, 'utf8')) as { version?: unknown; data?: unknown };
+      if (record.version === format.version && format.matches(record.data)) return record.data;
+    } catch (error) {
+      if (codeOf(error) === 'ENOENT') return undefined;
+    }
+    this.#warnings.set('read', `The state in ${path} is damaged or unreadable, so this run went without it.`);
+    return undefined;
+  }
+
+  async write<T>(format: RecordFormat<T>, key: string, data: T): Promise<void> {
+    const path = this.pathOf(format, key);
+    const draft = `${path}.${randomUUID()}.tmp`;
+    try {
+      await mkdir(dirname(path), { recursive: true, mode: 0o700 });
+      await chmod(dirname(path), 0o700);
+      await writeFile(draft, JSON.stringify({ version: format.version, data }), { mode: 0o600 });
+      await rename(draft, path);
+    } catch (error) {
+      await rm(draft, { force: true }).catch(() => {});
+      const reason = codeOf(error) ?? messageOf(error);
+      this.#warnings.set(
+        'write',
+        `The state folder ${this.dir} cannot be written (${reason}), so the next run will not remember this one. Mend it, or set PANDORA_PLAYWRIGHT_STATE_DIR.`,
+      );
+    }
+  }
+}
+
+function defaultStateDir(): string {
+  const { PANDORA_PLAYWRIGHT_STATE_DIR, XDG_STATE_HOME } = process.env;
+  if (PANDORA_PLAYWRIGHT_STATE_DIR) return PANDORA_PLAYWRIGHT_STATE_DIR;
+  if (process.getuid?.() === 0) return '/var/lib/pandora_playwright';
+  return join(XDG_STATE_HOME || join(homedir(), '.local', 'state'), 'pandora_playwright');
+}
