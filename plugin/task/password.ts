@@ -1,0 +1,83 @@
+import { createHash, randomBytes } from 'node:crypto';
+import { readFileSync, statSync } from 'node:fs';
+import nacl from 'tweetnacl';
+import { codeOf, Fault, messageOf } from '../../runner/fault.ts';
+
+/** `pw1`, the format's version; which key sealed it; then nonce and box in base64url. No shell or JSON minds any of it. */
+const SEALED = /^pw1\.(builtin|keyfile)\.([\w-]+)$/;
+
+const DEFAULT_KEY_FILE = '/etc/pandora_playwright/key';
+const KEY_FILE_BYTES = { least: 16, most: 4096 };
+
+/** Anyone can read it here, so it only keeps a password from a passing glance. */
+const BUILT_IN_SECRET = 'pandora_playwright built-in key 1';
+
+const TYPE_AGAIN = 'Type the password again in the wizard, or seal it again with password_encrypter -e.';
+
+/** Seals with the administrator's key file where there is one. A key file that cannot be used is a fault. */
+export function sealPassword(plain: string): string {
+  const secret = readKeyFile();
+  return secret ? seal(plain, 'keyfile', secret) : obfuscatePassword(plain);
+}
+
+/** Seals with the built-in key, which cannot fail. */
+export function obfuscatePassword(plain: string): string {
+  return seal(plain, 'builtin', BUILT_IN_SECRET);
+}
+
+/** Opens a value sealed with either key. Blank opens as empty: a step that was never saved has sealed nothing. */
+export function openPassword(sealed: string): string {
+  if (sealed.trim() === '') return '';
+  const [, keyName, body = ''] = SEALED.exec(sealed.trim()) ?? [];
+  if (!keyName) throw cannotOpen('this version of password_encrypter did not seal it');
+
+  const secret = keyName === 'builtin' ? BUILT_IN_SECRET : readKeyFile();
+  if (!secret) throw cannotOpen(`it was sealed with a key file, and there is none at ${keyFile()}`);
+
+  const plain = unbox(Buffer.from(body, 'base64url'), secret);
+  if (plain) return Buffer.from(plain).toString();
+  throw cannotOpen(keyName === 'builtin' ? 'it is damaged' : `it is damaged, or ${keyFile()} is not the key it had`);
+}
+
+function seal(plain: string, keyName: 'builtin' | 'keyfile', secret: string): string {
+  const nonce = randomBytes(nacl.secretbox.nonceLength);
+  const box = nacl.secretbox(Buffer.from(plain), nonce, keyFrom(secret));
+  return `pw1.${keyName}.${Buffer.concat([nonce, box]).toString('base64url')}`;
+}
+
+function unbox(bytes: Buffer, secret: string): Uint8Array | null {
+  const { nonceLength } = nacl.secretbox;
+  if (bytes.length < nonceLength) return null;
+  return nacl.secretbox.open(bytes.subarray(nonceLength), bytes.subarray(0, nonceLength), keyFrom(secret));
+}
+
+function keyFrom(secret: string): Buffer {
+  return createHash('sha256').update(secret, 'latin1').digest();
+}
+
+function keyFile(): string {
+  return process.env.PANDORA_PLAYWRIGHT_KEY_FILE || DEFAULT_KEY_FILE;
+}
+
+/** Only the default file may be absent: a mistyped path must not quietly leave passwords under the built-in key. */
+function readKeyFile(): string | undefined {
+  const path = keyFile();
+  try {
+    const stats = statSync(path);
+    if (!stats.isFile() || stats.size > KEY_FILE_BYTES.most) throw new Error('it is not a small, regular file');
+    // Trimmed, since an editor or a paste onto the console's host may change the last line end.
+    const secret = readFileSync(path, 'latin1').trim();
+    if (secret.length < KEY_FILE_BYTES.least) throw new Error(`it holds under ${KEY_FILE_BYTES.least} bytes`);
+    return secret;
+  } catch (cause) {
+    if (codeOf(cause) === 'ENOENT' && path === DEFAULT_KEY_FILE) return undefined;
+    throw new Fault('task', `The key file ${path} cannot be used: ${messageOf(cause)}.`, {
+      remedy: "It must hold the output of `openssl rand -hex 32`, readable by Pandora's server and its web user.",
+      cause,
+    });
+  }
+}
+
+function cannotOpen(reason: string): Fault {
+  return new Fault('task', `The stored password cannot be opened: ${reason}.`, { remedy: TYPE_AGAIN });
+}
