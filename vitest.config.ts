@@ -1,9 +1,19 @@
-import { defineConfig } from 'vitest/config';
+import { defineConfig, type Plugin } from 'vitest/config';
+import { CONTAINER_CODE_MODULE, containerCodeModule } from './scripts/build/container-code.ts';
+
+const containerCode: Plugin = {
+  name: CONTAINER_CODE_MODULE,
+  resolveId: (id) => (id === CONTAINER_CODE_MODULE ? `\0${id}` : undefined),
+  load: (id) => (id === `\0${CONTAINER_CODE_MODULE}` ? containerCodeModule() : undefined),
+};
 
 export default defineConfig({
   test: {
     projects: [
-      { test: { name: 'unit', include: ['test/**/*.test.ts'], exclude: ['test/e2e/**'], testTimeout: 60_000 } },
+      {
+        plugins: [containerCode],
+        test: { name: 'unit', include: ['test/**/*.test.ts'], exclude: ['test/e2e/**'], testTimeout: 60_000 },
+      },
     ],
   },
 });

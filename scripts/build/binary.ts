@@ -1,0 +1,44 @@
+import { spawnSync } from 'node:child_process';
+import { mkdtemp, rename, rm } from 'node:fs/promises';
+import { createRequire } from 'node:module';
+import { join } from 'node:path';
+import { BINARY, BUNDLE, DIST, VERSION } from '../project.ts';
+
+interface SeaOptions {
+  targets: { nodeRange: string; platform: string; arch: string; output: string }[];
+  useLocalNode: boolean;
+  seaConfig: { useCodeCache: boolean };
+}
+
+// pkg's command line always downloads a runtime. Only this untyped function can take the local one.
+const sea: (entry: string, options: SeaOptions) => Promise<void> = createRequire(import.meta.url)(
+  '@yao-pkg/pkg/lib-es5/sea.js',
+).default;
+
+/** Joins the bundle and the Node that runs the build into one executable. */
+export async function buildBinary(): Promise<void> {
+  const scratch = await mkdtemp(join(DIST, '.sea-'));
+  const output = join(scratch, 'pandora_playwright');
+  const usualTemp = process.env.TMPDIR;
+  // pkg runs `npx postject` from its temporary folder, which finds our copy only from inside the project.
+  process.env.TMPDIR = scratch;
+  try {
+    const { platform, arch, versions } = process;
+    const targets = [{ nodeRange: `node${versions.node}`, platform, arch, output }];
+    await sea(BUNDLE, { targets, useLocalNode: true, seaConfig: { useCodeCache: true } });
+    proveItRuns(output);
+    await rename(output, BINARY);
+  } finally {
+    if (usualTemp === undefined) delete process.env.TMPDIR;
+    else process.env.TMPDIR = usualTemp;
+    await rm(scratch, { recursive: true, force: true });
+  }
+}
+
+/** pkg hides a failure of postject and leaves a plain `node`, which prints its own version. */
+function proveItRuns(binary: string): void {
+  const { stdout, stderr, error } = spawnSync(binary, ['--version'], { env: {}, encoding: 'utf8', timeout: 60_000 });
+  if (stdout === `${VERSION}\n` && stderr === '') return;
+  const seen = error?.message ?? JSON.stringify(stdout + stderr);
+  throw new Error(`The binary answers --version with ${seen} instead of ${VERSION}. Check that npx postject works.`);
+}
