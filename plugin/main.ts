@@ -8,7 +8,10 @@ interface Command {
 }
 
 /** Each command is loaded only when it runs: the libraries together cost several times Node's own start. */
-const COMMANDS = new Map<string, () => Promise<Command>>([]);
+const COMMANDS = new Map<string, () => Promise<Command>>([
+  ['password', () => import('./commands/password.ts')],
+  ['wizard-step', () => import('./commands/wizard-step.ts')],
+]);
 
 async function main(argv: readonly string[]): Promise<ExitCode> {
   const [first = '', ...rest] = argv;

@@ -14,20 +14,20 @@ const BUILT_IN_SECRET = 'pandora_playwright built-in key 1';
 
 const TYPE_AGAIN = 'Type the password again in the wizard, or seal it again with password_encrypter -e.';
 
+/** What the wizard stores when the encrypter fails. Given no output, the console would store the password itself. */
+export const NOT_SEALED = 'pw1.not-sealed';
+
 /** Seals with the administrator's key file where there is one. A key file that cannot be used is a fault. */
 export function sealPassword(plain: string): string {
-  const secret = readKeyFile();
-  return secret ? seal(plain, 'keyfile', secret) : obfuscatePassword(plain);
-}
-
-/** Seals with the built-in key, which cannot fail. */
-export function obfuscatePassword(plain: string): string {
-  return seal(plain, 'builtin', BUILT_IN_SECRET);
+  // The console seals an empty field too, and a task with no password must not depend on the key file.
+  const secret = plain === '' ? undefined : readKeyFile();
+  return secret ? seal(plain, 'keyfile', secret) : seal(plain, 'builtin', BUILT_IN_SECRET);
 }
 
 /** Opens a value sealed with either key. Blank opens as empty: a step that was never saved has sealed nothing. */
 export function openPassword(sealed: string): string {
   if (sealed.trim() === '') return '';
+  if (sealed.trim() === NOT_SEALED) throw notSealed();
   const [, keyName, body = ''] = SEALED.exec(sealed.trim()) ?? [];
   if (!keyName) throw cannotOpen('this version of password_encrypter did not seal it');
 
@@ -80,4 +80,12 @@ function readKeyFile(): string | undefined {
 
 function cannotOpen(reason: string): Fault {
   return new Fault('task', `The stored password cannot be opened: ${reason}.`, { remedy: TYPE_AGAIN });
+}
+
+function notSealed(): Fault {
+  return new Fault('task', 'The password was not stored, because password_encrypter failed on the console.', {
+    remedy:
+      `Run \`password_encrypter -e -p test\` as the console's web user to see why: it must be able to read ${DEFAULT_KEY_FILE}, ` +
+      'or to see that there is none. Then type the password again in the wizard.',
+  });
 }

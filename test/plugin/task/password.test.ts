@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { afterEach, expect, onTestFinished, test, vi } from 'vitest';
-import { obfuscatePassword, openPassword, sealPassword } from '../../../plugin/task/password.ts';
+import { NOT_SEALED, openPassword, sealPassword } from '../../../plugin/task/password.ts';
 import { explain, Fault } from '../../../runner/fault.ts';
 import { holds } from '../../support/property.ts';
 
@@ -47,7 +47,7 @@ test('a blank value is no password', () => {
 });
 
 test('a key file is used once it is there, whatever its line end, and older values still open', () => {
-  const older = obfuscatePassword('older');
+  const older = sealPassword('older');
   useKeyFile('0123456789abcdef\n');
   const newer = sealPassword('newer');
   useKeyFile('0123456789abcdef\r\n');
@@ -66,8 +66,8 @@ test('what one key file sealed opens with neither another nor the built-in key',
 test.each([
   ["the vendor's format", '+dNKmpmAdV2YXUhaYfJ1iQ=='],
   ['plain text', 'hunter2'],
-  ['a later format', obfuscatePassword('x').replace('pw1', 'pw2')],
-  ['a cut value', obfuscatePassword('x').slice(0, -4)],
+  ['a later format', sealPassword('x').replace('pw1', 'pw2')],
+  ['a cut value', sealPassword('x').slice(0, -4)],
   ['less than a nonce', 'pw1.builtin.AAAA'],
 ])('%s asks for the password again, without echoing it', (_kind, value) => {
   const message = faultOf(() => openPassword(value));
@@ -82,4 +82,13 @@ test.each([
 ])('a key file that cannot be used is never passed over (%#)', (content, reason) => {
   useKeyFile(content);
   expect(faultOf(() => sealPassword('secret'))).toContain(reason);
+});
+
+test('an empty password seals and opens whatever the state of the key file', () => {
+  useKeyFile('short');
+  expect(openPassword(sealPassword(''))).toBe('');
+});
+
+test('the mark of a failed encrypter says what to mend', () => {
+  expect(faultOf(() => openPassword(NOT_SEALED))).toMatch(/failed on the console.*web user.*type the password again/);
 });

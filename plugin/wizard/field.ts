@@ -1,0 +1,68 @@
+import { SETTINGS, type Setting, type SettingKey } from '../task/settings.ts';
+import type { FieldKey } from './steps.ts';
+
+/** A control of the wizard, under the names that Pandora's console reads. */
+export interface Field {
+  macro: string;
+  name: string;
+  type: 'string' | 'number' | 'password' | 'textarea' | 'checkbox' | 'select';
+  tip: string;
+  mandatory_field: boolean;
+  /** One of the console's own lists, or labels by value. */
+  select_data?: string | Record<string, string>;
+  show_on_true?: string;
+  encrypt_on_true?: string;
+}
+
+/** Not mandatory, since a project takes its place. */
+const TEST_FIELD: Field = {
+  macro: '_playwrightTest_',
+  name: 'Playwright test (.ts)',
+  type: 'textarea',
+  tip: 'A whole Playwright test file. Each test becomes an agent, and each top-level step a phase. Pandora cuts it at about 28 KB: use a project for more.',
+  mandatory_field: false,
+};
+
+const FROM_STORE = { type: 'select', select_data: 'credentials.custom' } as const;
+const WITH_ADVANCED_TIMEOUTS = { show_on_true: SETTINGS.advanced_timeouts.macro };
+
+/** What a setting's type does not tell. A field that can be hidden is never mandatory: that would block the form. */
+const PARTICULARS: Partial<Record<SettingKey, Partial<Field>>> = {
+  ssh_address: { mandatory_field: true },
+  ssh_password: {
+    type: 'password',
+    encrypt_on_true: SETTINGS.ssh_password_encrypt.macro,
+    tip: `${SETTINGS.ssh_password.help} Type it again each time you save this step.`,
+  },
+  ssh_credential: FROM_STORE,
+  credential: FROM_STORE,
+  report_agent: { show_on_true: SETTINGS.full_report.macro },
+  action_timeout: WITH_ADVANCED_TIMEOUTS,
+  navigation_timeout: WITH_ADVANCED_TIMEOUTS,
+  expect_timeout: WITH_ADVANCED_TIMEOUTS,
+  debug_directory: { show_on_true: SETTINGS.debug.macro },
+};
+
+const CONTROLS: Record<Setting['type'], Field['type']> = {
+  text: 'string',
+  lines: 'textarea',
+  integer: 'number',
+  // The console's number input has no step, so a browser refuses 2.5 in it.
+  number: 'string',
+  flag: 'checkbox',
+  choice: 'select',
+};
+
+export function fieldFor(key: FieldKey): Field {
+  if (key === 'test') return TEST_FIELD;
+  const setting: Setting = SETTINGS[key];
+  return {
+    macro: setting.macro,
+    name: setting.label,
+    type: CONTROLS[setting.type],
+    tip: setting.help,
+    mandatory_field: false,
+    ...(setting.type === 'choice' && { select_data: Object.fromEntries(setting.choices.map((name) => [name, name])) }),
+    ...PARTICULARS[key],
+  };
+}

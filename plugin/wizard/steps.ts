@@ -1,0 +1,81 @@
+import type { SettingKey } from '../task/settings.ts';
+
+/** A page of the wizard. */
+export interface Step {
+  title: string;
+  columns: 1 | 2;
+  /** Drawn first, and only for a remote worker. */
+  remoteFields?: readonly FieldKey[];
+  fields: readonly FieldKey[];
+}
+
+/** The pasted test is the one field that is no setting. */
+export type FieldKey = SettingKey | 'test';
+
+/** In the order that fills two columns row by row. */
+export const SSH_FIELDS: readonly FieldKey[] = [
+  'ssh_address',
+  'ssh_port',
+  'ssh_user',
+  'ssh_credential',
+  'ssh_password',
+  'ssh_password_encrypt',
+  'ssh_key_file',
+  'ssh_host_key',
+  'ssh_temp_folder',
+];
+
+export const STEPS: readonly Step[] = [
+  { title: 'Basic setup', columns: 2, fields: ['worker_mode', 'browser', 'agent_prefix'] },
+  {
+    title: 'Worker setup',
+    columns: 2,
+    remoteFields: SSH_FIELDS,
+    // Only what seldom changes, since saving this step can cost the stored password.
+    fields: ['scheduler', 'max_concurrent', 'docker_network'],
+  },
+  {
+    title: 'Test setup',
+    columns: 1,
+    fields: [
+      'test',
+      'docker_image',
+      'browser_width',
+      'browser_height',
+      'global_timeout',
+      'full_report',
+      'report_agent',
+      'error_history_module',
+      'page_metrics',
+      'variables',
+      'secrets',
+      'credential',
+    ],
+  },
+  {
+    title: 'Advanced setup',
+    columns: 2,
+    fields: [
+      'advanced_timeouts',
+      'action_timeout',
+      'navigation_timeout',
+      'expect_timeout',
+      'run_timeout',
+      'retries',
+      'memory_limit_mb',
+      'keep_warm',
+      'override_container',
+      'proxy',
+      'debug',
+      'debug_directory',
+      'ca_bundle',
+      'project_files',
+      'project',
+      'shards',
+      'package_manager',
+      'install_flags',
+      'detect',
+      'audit',
+    ],
+  },
+];

@@ -1,0 +1,4 @@
+import { writeFile } from 'node:fs/promises';
+import { currentDefinition, DEFINITION_FILE } from './package/manifest.ts';
+
+await writeFile(DEFINITION_FILE, currentDefinition());

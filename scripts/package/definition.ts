@@ -1,0 +1,103 @@
+import { NOT_SEALED } from '../../plugin/task/password.ts';
+import { SETTINGS, type Setting, type SettingKey } from '../../plugin/task/settings.ts';
+import { VERSION } from '../../plugin/version.ts';
+import { fieldFor } from '../../plugin/wizard/field.ts';
+import { type FieldKey, STEPS, type Step } from '../../plugin/wizard/steps.ts';
+import { type Ini, type IniEntry, writeIni } from './ini.ts';
+
+export const SHORT_NAME = 'pandorafms.playwright.1';
+
+const HEADER = '; Written by `npm run manifest` from plugin/task/settings.ts and plugin/wizard/. Edit those.\n\n';
+
+const SETTING_KEYS = Object.keys(SETTINGS) as SettingKey[];
+const FIELD_KEYS: readonly FieldKey[] = [...SETTING_KEYS, 'test'];
+
+/**
+ * The text of discovery_definition.ini. Pandora pastes values into commands and templates unescaped, and checks none
+ * of them, not even a number or a choice. So each goes alone into a file of its own, and the task's JSON stays empty.
+ */
+export function definition(exampleTest: string): string {
+  return (
+    HEADER +
+    writeIni({
+      discovery_extension_definition: [...extension(), ...defaults(exampleTest)],
+      config_steps: STEPS.flatMap(stepEntries),
+      ...Object.assign({}, ...STEPS.map(fieldSections)),
+      tempfile_confs: [
+        ['file[_fileConf_]', '{}'],
+        ...FIELD_KEYS.map((key): IniEntry => [`file[${fileMacro(key)}]`, fieldFor(key).macro]),
+      ],
+    })
+  );
+}
+
+function extension(): IniEntry[] {
+  const monitor = [
+    `'_runner_' -c '_fileConf_' -s '${fileMacro('test')}'`,
+    "-t '__taskMD5__' -i '__taskInterval__' -g '__taskGroupID__'",
+    ...SETTING_KEYS.map((key) => `--field '${key}=${fileMacro(key)}'`),
+  ];
+  return [
+    ['short_name', SHORT_NAME],
+    ['section', 'app'],
+    ['name', 'Playwright'],
+    ['version', VERSION],
+    ['description', 'Runs a Playwright test in Docker and reports the status and time of each of its steps.'],
+    // The console drops the modes in the zip, and makes executable only what is named here.
+    ['execution_file[_runner_]', 'pandora_playwright'],
+    ['execution_file[_encrypter_]', 'password_encrypter'],
+    ['exec[]', monitor.join(' ')],
+    ['passencrypt_script', 'password_encrypter'],
+    ['passencrypt_exec', `'_passencrypt_script_' -e --from-console -p '_password_' || printf ${NOT_SEALED}`],
+    ['passdecrypt_script', 'password_encrypter'],
+    ['passdecrypt_exec', "'_passdecrypt_script_' -d -p '_password_'"],
+  ];
+}
+
+function defaults(exampleTest: string): IniEntry[] {
+  return FIELD_KEYS.map((key) => [
+    `default_value[${fieldFor(key).macro}]`,
+    key === 'test' ? exampleTest : startingValue(SETTINGS[key]),
+  ]);
+}
+
+/** Always text: an upgrade adds a `false` default to older tasks as empty. */
+function startingValue(setting: Setting): string {
+  const value = setting.wizardDefault ?? setting.default;
+  return String(typeof value === 'boolean' ? Number(value) : value);
+}
+
+function stepEntries(step: Step, index: number): IniEntry[] {
+  const script = `'_runner_' wizard-step --worker-mode-file '${fileMacro('worker_mode')}'`;
+  return numbered(index, {
+    name: step.title,
+    ...(step.remoteFields && { script_data_fields: script }),
+    custom_fields: sectionName(step),
+    fields_columns: step.columns,
+  });
+}
+
+/** A step's section, and one more for each select that brings its own options. */
+function fieldSections(step: Step): Ini {
+  const optionSections: Ini = {};
+  const entries = step.fields.flatMap((key, index) => {
+    const { select_data: options, ...field } = fieldFor(key);
+    if (typeof options !== 'object') return numbered(index, { ...field, ...(options && { select_data: options }) });
+    optionSections[`${key}_options`] = Object.entries(options).map(([value, label]) => [`option[${value}]`, label]);
+    return numbered(index, { ...field, select_data: `${key}_options` });
+  });
+  return { [sectionName(step)]: entries, ...optionSections };
+}
+
+function numbered(index: number, values: Record<string, IniEntry[1]>): IniEntry[] {
+  return Object.entries(values).map(([key, value]) => [`${key}[${index + 1}]`, value]);
+}
+
+function sectionName(step: Step): string {
+  return step.title.toLowerCase().replaceAll(' ', '_');
+}
+
+/** `_browser_` is written to the file `_fileBrowser_`. */
+function fileMacro(key: FieldKey): string {
+  return fieldFor(key).macro.replace(/^_(.)/, (_start, letter: string) => `_file${letter.toUpperCase()}`);
+}

@@ -1,0 +1,42 @@
+import { chmod, copyFile, readFile, rename, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { type ZippableFile, zipSync } from 'fflate';
+import { BINARY, DIST, ROOT } from '../project.ts';
+import { SHORT_NAME } from './definition.ts';
+import { currentDefinition, MANIFEST } from './manifest.ts';
+
+export const ENCRYPTER: string = join(DIST, 'password_encrypter');
+export const DISCO: string = join(DIST, `${SHORT_NAME}.disco`);
+
+const MAX_DISCO_BYTES = 50_000_000;
+const UNIX = 3;
+const REGULAR_FILE = 0o100000;
+
+/** Puts the encrypter's launcher beside the built binary, and zips both into the file that the console takes. */
+export async function buildDisco(): Promise<void> {
+  await copyFile(join(MANIFEST, 'password_encrypter'), ENCRYPTER);
+  await chmod(ENCRYPTER, 0o755);
+
+  const zip = zipSync(
+    {
+      'discovery_definition.ini': entry(Buffer.from(currentDefinition()), 0o644),
+      'logo.png': entry(await readFile(join(MANIFEST, 'logo.png')), 0o644),
+      LICENSE: entry(await readFile(join(ROOT, 'LICENSE')), 0o644),
+      password_encrypter: entry(await readFile(ENCRYPTER), 0o755),
+      pandora_playwright: entry(await readFile(BINARY), 0o755),
+    },
+    { level: 1, mem: 12 },
+  );
+  if (zip.length >= MAX_DISCO_BYTES) {
+    throw new Error(
+      `The package is ${zip.length} bytes, over its limit of ${MAX_DISCO_BYTES}. Build with a smaller Node.`,
+    );
+  }
+  await writeFile(`${DISCO}.partial`, zip);
+  await rename(`${DISCO}.partial`, DISCO);
+}
+
+/** The console ignores the mode, but whoever unzips the package by hand gets working programs. */
+function entry(bytes: Uint8Array, mode: number): ZippableFile {
+  return [bytes, { os: UNIX, attrs: (REGULAR_FILE | mode) << 16 }];
+}
