@@ -1,0 +1,83 @@
+import { readFile, stat } from 'node:fs/promises';
+import { isIPv6 } from 'node:net';
+import { codeOf, Fault, messageOf } from '../../runner/fault.ts';
+import { addressOf, type HostKeyPin, type SshTarget } from '../../runner/workers/ssh/target.ts';
+import type { RecordFormat, StateStore } from '../state/store.ts';
+import { readCredential } from './credential.ts';
+import { insideRoot } from './roots.ts';
+import type { Settings } from './settings.ts';
+
+const FINGERPRINT = /SHA256:[A-Za-z0-9+/]{43}(?![A-Za-z0-9+/])/;
+const MAX_KEY_BYTES = 64 * 1024;
+
+const PIN: RecordFormat<{ fingerprint: string }> = {
+  folder: 'host-keys',
+  version: 1,
+  matches: (data): data is { fingerprint: string } =>
+    FINGERPRINT.test(String((data as { fingerprint?: unknown } | null)?.fingerprint)),
+};
+
+/** Gathers what a remote task needs to log in: from its settings, the keys folder and the pins of earlier runs. */
+export async function sshTarget(settings: Settings, keysRoot: string, state: StateStore): Promise<SshTarget> {
+  const address = { host: readHost(settings.ssh_address), port: settings.ssh_port };
+  const { user, password } = await readAccount(settings);
+  const key = settings.ssh_key_file ? await readKey(keysRoot, settings.ssh_key_file) : undefined;
+  if (!password && !key) {
+    throw new Fault('task', 'The task has no SSH password, credential or key file.', {
+      remedy: 'Give one of them. Saving the Worker setup step blanks the password unless it is typed again.',
+    });
+  }
+  const hostKey = settings.ssh_host_key ? givenPin(settings.ssh_host_key) : await storedPin(state, addressOf(address));
+  return { ...address, user, password: password || undefined, key, hostKey };
+}
+
+function readHost(typed: string): string {
+  const host = typed.replace(/^\[(.*)\]$/, '$1');
+  if (isIPv6(host) || /^[\p{L}\p{N}_.-]{1,253}$/u.test(host)) return host.toLowerCase();
+  throw new Fault('task', `ssh_address ${typed ? 'is not a host name or an IP address' : 'is empty'}.`, {
+    remedy: 'A remote worker needs its host alone there: the user goes in ssh_user and the port in ssh_port.',
+  });
+}
+
+async function readAccount(settings: Settings): Promise<{ user: string; password: string }> {
+  const { ssh_credential, ssh_user, ssh_password, ssh_password_encrypt } = settings;
+  if (ssh_credential) {
+    const { user, password } = readCredential(ssh_credential, 'ssh_credential');
+    return { user: user || ssh_user, password };
+  }
+  if (!ssh_password_encrypt) return { user: ssh_user, password: ssh_password };
+  const { openPassword } = await import('./password.ts');
+  return { user: ssh_user, password: openPassword(ssh_password) };
+}
+
+async function readKey(keysRoot: string, typed: string): Promise<SshTarget['key']> {
+  const path = insideRoot(keysRoot, typed, 'ssh_key_file');
+  try {
+    const file = await stat(path);
+    if (!file.isFile() || file.size > MAX_KEY_BYTES) throw new Error('not a regular file of at most 64 KB');
+    return { path, content: await readFile(path) };
+  } catch (cause) {
+    throw new Fault('task', `ssh_key_file ${path} cannot be read (${codeOf(cause) ?? messageOf(cause)}).`, {
+      remedy: `Put the private key in ${keysRoot} on the Pandora server, readable by the user that runs it.`,
+      cause,
+    });
+  }
+}
+
+/** It holds for this task alone: one task's author must not choose the key that other tasks send their passwords to. */
+function givenPin(typed: string): HostKeyPin {
+  // A whole line of `ssh-keygen -l` may be pasted.
+  const [expected] = FINGERPRINT.exec(typed) ?? [];
+  if (expected) return { expected, remember: async () => {} };
+  throw new Fault('task', 'ssh_host_key is not a SHA256: fingerprint.', {
+    remedy: 'Copy it from this command on the host: ssh-keygen -lf /etc/ssh/ssh_host_ed25519_key.pub',
+  });
+}
+
+async function storedPin(state: StateStore, address: string): Promise<HostKeyPin> {
+  return {
+    expected: (await state.read(PIN, address))?.fingerprint,
+    file: state.pathOf(PIN, address),
+    remember: (fingerprint) => state.write(PIN, address, { fingerprint }),
+  };
+}
