@@ -1,0 +1,53 @@
+import { spawnSync } from 'node:child_process';
+import { symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { openPassword, sealPassword } from '../../plugin/task/password.ts';
+import { ENCRYPTER } from '../../scripts/package/disco.ts';
+import { tempDir } from '../support/files.ts';
+
+function encrypter(args: string[], input = '', program = ENCRYPTER) {
+  const { status, stdout, stderr } = spawnSync(program, args, { input, env: {}, cwd: '/', encoding: 'utf8' });
+  return { status, stdout, stderr };
+}
+
+test.each([
+  [['-e', '-p', '&amp; "1e3"'], '&amp; "1e3"'],
+  [['-p', '-e', '-e'], '-e'],
+  [['-e', '-p', '--password=x'], '--password=x'],
+  [['--encrypt', '--password=-x=y'], '-x=y'],
+  [['-e', '-p', ''], ''],
+  [['-e', '--from-console', '-p', '&amp;amp;&#x20;'], '&amp; '],
+  [['-e'], ' from stdin '],
+])('%j seals %j', (args, plain) => {
+  const { status, stdout, stderr } = encrypter(args, ' from stdin \r\n');
+  expect({ status, stderr }).toEqual({ status: 0, stderr: '' });
+  expect(stdout).toMatch(/^[\w.-]+$/);
+  expect(openPassword(stdout)).toBe(plain);
+});
+
+test('it works through a link, and prints no newline', () => {
+  const link = join(tempDir(), 'a link');
+  symlinkSync(ENCRYPTER, link);
+  expect(encrypter(['-d', '-p', sealPassword('año')], '', link)).toEqual({ status: 0, stdout: 'año', stderr: '' });
+});
+
+test("the vendor's value gets a request to type the password again", () => {
+  expect(encrypter(['-d', '-p', '+dNKmpmAdV2YXUhaYfJ1iQ=='])).toEqual({
+    status: 1,
+    stdout: '',
+    stderr: expect.stringContaining('Type the password again'),
+  });
+});
+
+test.each([
+  [['-p', 'hunter2'], 'Give either -e or -d.'],
+  [['-e', '-d', '-p', 'hunter2'], 'Give either -e or -d.'],
+  [['-e', '-p'], '-p needs a text.'],
+  [['-e', '-p', 'hunter2', '-p', 'hunter2'], 'Give -p once'],
+  [['-ep', 'hunter2'], 'Give -p once'],
+])('%j is wrong usage', (args, message) => {
+  const result = encrypter(args);
+  expect(result).toEqual({ status: 2, stdout: '', stderr: expect.stringContaining(message) });
+  expect(result.stderr).not.toContain('hunter2');
+});
