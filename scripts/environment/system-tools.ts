@@ -1,0 +1,57 @@
+import { capture, onPath, succeeds } from '../command.ts';
+
+/** Each program that the tests run, with the Debian package that has it. */
+const PACKAGES = {
+  'chromium-headless-shell': 'chromium-headless-shell',
+  docker: 'docker.io',
+  dockerd: 'docker.io',
+  git: 'git',
+  ip: 'iproute2',
+  iptables: 'iptables',
+  mmdebstrap: 'mmdebstrap',
+  nsenter: 'util-linux',
+  openssl: 'openssl',
+  php: 'php-cli',
+  setpriv: 'util-linux',
+  'ssh-keygen': 'openssh-client',
+  sshd: 'openssh-server',
+  unzip: 'unzip',
+} as const;
+
+export type Tool = keyof typeof PACKAGES;
+
+/** What the tests themselves run. The private engine and the images ask for their own tools when they need them. */
+export const TEST_TOOLS: readonly Tool[] = [
+  'chromium-headless-shell',
+  'git',
+  'openssl',
+  'php',
+  'ssh-keygen',
+  'sshd',
+  'unzip',
+];
+
+/** Installs what is missing, which takes root and apt, and returns the tools that are missing still. */
+export async function installTools(tools: readonly Tool[]): Promise<Tool[]> {
+  const missing = (): Tool[] => tools.filter((tool) => !onPath(tool));
+  const packages = new Set(missing().map((tool) => PACKAGES[tool]));
+  if (packages.size === 0 || process.getuid?.() !== 0 || !onPath('apt-get')) return missing();
+
+  console.log(`Installing ${[...packages].join(', ')}`);
+  // One unreachable source fails the update, though the others may have all that we need.
+  await succeeds(apt('update'));
+  // One at a time, so that a package which this distribution lacks does not cost the rest.
+  for (const name of packages) {
+    await apt('install', '--no-install-recommends', name).catch((error: Error) => console.error(error.message));
+  }
+  return missing();
+}
+
+export async function requireTools(tools: readonly Tool[]): Promise<void> {
+  const missing = await installTools(tools);
+  if (missing.length > 0) throw new Error(`Install ${missing.join(', ')}, or run as root on Debian or Ubuntu.`);
+}
+
+function apt(...args: string[]): Promise<string> {
+  return capture('env', ['DEBIAN_FRONTEND=noninteractive', 'apt-get', '-qq', '-oDPkg::Lock::Timeout=120', ...args]);
+}

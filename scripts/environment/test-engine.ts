@@ -1,0 +1,42 @@
+import { answers, currentHost, dockerAt } from './docker.ts';
+import { ensureImages } from './images.ts';
+import { privateHost, startPrivateEngine } from './private-engine.ts';
+
+/** An engine that has the test images. */
+export interface TestEngine {
+  host: string;
+  /** Stops the engine only if it was started for this caller. */
+  release(): Promise<void>;
+}
+
+/** The private engine that `npm run engine` and the tests share. */
+export const MAIN_ENGINE = 'main';
+
+/** The engine at `DOCKER_HOST` or the default socket, else that of a running `npm run engine`. */
+export async function runningEngine(): Promise<string | undefined> {
+  for (const host of [currentHost(), privateHost(MAIN_ENGINE)]) {
+    if (await answers(host)) return host;
+  }
+  return undefined;
+}
+
+/** Takes a running engine or starts a private one, and builds the images that it lacks. */
+export async function acquireEngine(): Promise<TestEngine> {
+  const host = await runningEngine();
+  return host ? withImages({ host, release: async () => {} }) : startMainEngine();
+}
+
+export async function startMainEngine(): Promise<TestEngine> {
+  const { host, stop } = await startPrivateEngine(MAIN_ENGINE);
+  return withImages({ host, release: stop });
+}
+
+async function withImages(engine: TestEngine): Promise<TestEngine> {
+  try {
+    await ensureImages(dockerAt(engine.host));
+    return engine;
+  } catch (error) {
+    await engine.release();
+    throw error;
+  }
+}
