@@ -1,4 +1,5 @@
-import { execFile, spawnSync } from 'node:child_process';
+import { execFile, spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { ROOT } from './project.ts';
@@ -21,9 +22,10 @@ export function succeeds(attempt: Promise<unknown>): Promise<boolean> {
   );
 }
 
-/** Runs a program in the project's root, on this terminal, and tells whether it succeeded. */
-export function show(program: string, args: readonly string[]): boolean {
-  return spawnSync(program, args, { cwd: ROOT, stdio: 'inherit' }).status === 0;
+/** Runs a program in the project's root, on this terminal, and returns its exit code: `null` after a signal. */
+export async function show(program: string, args: readonly string[]): Promise<number | null> {
+  const [code] = await once(spawn(program, args, { cwd: ROOT, stdio: 'inherit' }), 'exit');
+  return code;
 }
 
 export function onPath(program: string): boolean {

@@ -1,37 +1,38 @@
+import { messageOf } from '../runner/fault.ts';
 import { show } from './command.ts';
 import { installTools, TEST_TOOLS } from './environment/system-tools.ts';
-import { acquireEngine, type TestEngine } from './environment/test-engine.ts';
+import { acquireEngine } from './environment/test-engine.ts';
 
 const skipped: string[] = [];
+const passed = (await checkAndBuild()) && (await test());
+const incomplete = skipped.length > 0;
 
-process.exitCode = ['lint', 'typecheck', 'build'].every((step) => show('npm', ['run', step])) && (await test()) ? 0 : 1;
-
-if (skipped.length > 0) {
+if (incomplete) {
   const rule = '!'.repeat(80);
-  console.error([rule, process.env.CI ? 'FAILED: CI may skip nothing.' : 'NOT EVERYTHING WAS TESTED.'].join('\n'));
-  console.error([...skipped.map((what) => `Skipped ${what}`), rule].join('\n'));
-  if (process.env.CI) process.exitCode = 1;
+  const verdict = process.env.CI ? 'FAILED: CI MAY SKIP NOTHING.' : 'NOT EVERYTHING WAS TESTED.';
+  console.error([rule, verdict, ...skipped.map((what) => `Skipped ${what}`), rule].join('\n'));
+}
+process.exitCode = passed && !(incomplete && process.env.CI) ? 0 : 1;
+
+async function checkAndBuild(): Promise<boolean> {
+  for (const step of ['lint', 'typecheck', 'build']) {
+    if ((await show('npm', ['run', step])) !== 0) return false;
+  }
+  return true;
 }
 
 async function test(): Promise<boolean> {
   const missing = await installTools(TEST_TOOLS);
   if (missing.length > 0) skipped.push(`the tests that need ${missing.join(', ')}.`);
 
-  const engine = await engineOrNone();
-  if (!engine) return show('npx', ['vitest', 'run', '--project', 'unit']);
-  process.env.DOCKER_HOST = engine.host;
+  const engine = await acquireEngine().catch((error) => {
+    skipped.push(`all end-to-end tests, for want of a Docker engine with the test images: ${messageOf(error)}`);
+  });
+  if (engine) process.env.DOCKER_HOST = engine.host;
+  const projects = engine ? [] : ['--project', 'unit'];
   try {
-    return show('npx', ['vitest', 'run']);
+    return (await show('npx', ['vitest', 'run', ...projects])) === 0;
   } finally {
-    await engine.release();
-  }
-}
-
-async function engineOrNone(): Promise<TestEngine | undefined> {
-  try {
-    return await acquireEngine();
-  } catch (error) {
-    skipped.push(`all end-to-end tests, for want of a Docker engine with the test images: ${(error as Error).message}`);
-    return undefined;
+    await engine?.release();
   }
 }
