@@ -9,6 +9,8 @@ interface Command {
 
 /** Each command is loaded only when it runs: the libraries together cost several times Node's own start. */
 const COMMANDS = new Map<string, () => Promise<Command>>([
+  ['detect', () => import('./commands/detect.ts')],
+  ['list', () => import('./commands/list.ts')],
   ['password', () => import('./commands/password.ts')],
   ['wizard-step', () => import('./commands/wizard-step.ts')],
 ]);

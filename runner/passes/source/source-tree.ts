@@ -1,10 +1,10 @@
 import { readFileSync, realpathSync, type Stats, statSync } from 'node:fs';
 import { dirname, relative, resolve } from 'node:path';
 import type { Program } from '@babel/types';
-import { type ParseError, parse as parseJsonc } from 'jsonc-parser';
 import { decodeText } from '../../decode-text.ts';
 import { codeOf, Fault, messageOf } from '../../fault.ts';
 import { parseSource } from './parse.ts';
+import { parseJson, parseYaml } from './parse-data.ts';
 import { type WalkOptions, walkFiles } from './walk.ts';
 
 export interface SourceFile {
@@ -32,7 +32,7 @@ export class SourceTree {
   readonly root: string;
   readonly #problems = new Map<string, string>();
   readonly #stats = new Map<string, Stats | undefined>();
-  readonly #json = new Map<string, JsonObject | undefined>();
+  readonly #objects = new Map<string, JsonObject | undefined>();
   readonly #sources = new Map<string, SourceFile>();
   #cachedSourceBytes = 0;
 
@@ -93,14 +93,12 @@ export class SourceTree {
 
   /** A file that holds one JSON object. Comments and trailing commas are allowed. */
   json(path: string): JsonObject | undefined {
-    const file = resolve(this.root, path);
-    if (!this.#json.has(file)) {
-      const text = this.text(file);
-      const value = text === undefined ? undefined : asObject(parseJson(text));
-      if (text !== undefined && !value) this.#note(file, 'is not a valid JSON object');
-      this.#json.set(file, value);
-    }
-    return this.#json.get(file);
+    return this.#object(path, 'JSON', parseJson);
+  }
+
+  /** A file that holds one YAML map. */
+  yaml(path: string): JsonObject | undefined {
+    return this.#object(path, 'YAML', parseYaml);
   }
 
   /** A parsed script. The trees are cached up to a bound, past which the oldest are parsed again when asked for. */
@@ -115,6 +113,17 @@ export class SourceTree {
     } catch (thrown) {
       return this.#note(file, `cannot be parsed: ${messageOf(thrown)}`);
     }
+  }
+
+  #object(path: string, format: string, parse: (text: string) => unknown): JsonObject | undefined {
+    const file = resolve(this.root, path);
+    if (!this.#objects.has(file)) {
+      const text = this.text(file);
+      const value = text === undefined ? undefined : asObject(parse(text));
+      if (text !== undefined && !value) this.#note(file, `is not a valid ${format} object`);
+      this.#objects.set(file, value);
+    }
+    return this.#objects.get(file);
   }
 
   #remember(source: SourceFile): SourceFile {
@@ -177,25 +186,6 @@ function statWithin(root: string, path: string): Stats | undefined {
     const stats = isWithin(root, path) ? statSync(path, { throwIfNoEntry: false }) : undefined;
     return stats && isWithin(root, realpathSync.native(path)) ? stats : undefined;
   } catch {
-    return undefined;
-  }
-}
-
-function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return parseJsonWithComments(text);
-  }
-}
-
-function parseJsonWithComments(text: string): unknown {
-  const errors: ParseError[] = [];
-  try {
-    const value: unknown = parseJsonc(text, errors, { allowTrailingComma: true });
-    return errors.length === 0 ? value : undefined;
-  } catch {
-    // The parser recurses, so absurd nesting overflows its stack.
     return undefined;
   }
 }
