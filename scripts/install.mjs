@@ -2,8 +2,13 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 
+// No dependency needs its install script: the native addons that they compile are left out of the bundle anyway.
+// During `npm install --global` from a git URL, npm hands its own flags down and installs nothing here.
+const FLAGS = ['--ignore-scripts', '--global=false', '--prefix=.', '--include=dev', '--no-audit', '--no-fund'];
+
 if (!installedAsLocked()) {
-  process.exitCode = spawnSync('npm', ['ci', '--no-audit', '--no-fund'], { stdio: 'inherit' }).status ?? 1;
+  // On stderr, since `npm pack` prints the name of its tarball on stdout.
+  process.exitCode = spawnSync('npm', ['ci', ...FLAGS], { stdio: ['ignore', 2, 2] }).status ?? 1;
 }
 
 /** @returns {boolean} */
