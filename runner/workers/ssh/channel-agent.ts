@@ -7,6 +7,8 @@ import { ChannelSocket } from './channel-socket.ts';
 import { isRefusal, type Transport } from './transports.ts';
 
 const MAX_WAIT_MS = 20_000;
+/** Before the first channel, only a command that ends at once can be in the way. */
+const FIRST_WAIT_MS = 1000;
 
 /** Sends HTTP requests over the channels of one SSH connection, and reuses each channel for as long as it can. */
 export class ChannelAgent extends Agent {
@@ -46,7 +48,7 @@ export class ChannelAgent extends Agent {
 
   /** sshd refuses a session past its MaxSessions, which is reason to wait for one of ours to end. */
   async #open(socket: Duplex): Promise<ClientChannel> {
-    const deadline = Date.now() + MAX_WAIT_MS;
+    const deadline = Date.now() + (this.#hasOpened ? MAX_WAIT_MS : FIRST_WAIT_MS);
     for (let delayMs = 50; ; delayMs = Math.min(2 * delayMs, 500)) {
       this.#lost.throwIfAborted();
       try {
@@ -55,8 +57,8 @@ export class ChannelAgent extends Agent {
         return channel;
       } catch (cause) {
         this.#lost.throwIfAborted();
-        if (!this.#transport.usesSessions || !this.#hasOpened || !isRefusal(cause) || socket.destroyed) throw cause;
-        if (Date.now() > deadline) throw noMoreSessions(cause);
+        if (!this.#transport.usesSessions || !isRefusal(cause) || socket.destroyed) throw cause;
+        if (Date.now() > deadline) throw this.#hasOpened ? noMoreSessions(cause) : cause;
       }
       this.#waiting += 1;
       this.freeSockets[this.getName()]?.[0]?.destroy();

@@ -11,6 +11,7 @@ import {
   DOCKER_SOCKET,
   dialStdio,
   forwardedSocket,
+  stopReplyDelays,
   type Transport,
 } from './transports.ts';
 
@@ -35,6 +36,8 @@ export async function reachDocker(
     return error;
   };
 
+  lost.throwIfAborted();
+  stopReplyDelays(client);
   const forwarded = await attempt(forwardedSocket(client));
   if (!(forwarded instanceof Error)) return forwarded;
 

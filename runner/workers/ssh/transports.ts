@@ -53,6 +53,11 @@ export function dialStdio(client: Client, onEnd: (end: CommandEnd) => void): Tra
   };
 }
 
+/** sshd turns Nagle's algorithm off only once a command has run. Until then, forwarded replies stall 40 ms at a time. */
+export function stopReplyDelays(client: Client): void {
+  client.exec('exit', (_error, channel) => channel?.end().resume());
+}
+
 /** Whether the host answered the opening of a channel with a no. */
 export function isRefusal(error: unknown): boolean {
   return typeof (error as { reason?: unknown }).reason === 'number';
