@@ -103,13 +103,19 @@ export class SourceTree {
 
   /** A parsed script. The trees are cached up to a bound, past which the oldest are parsed again when asked for. */
   source(path: string): SourceFile | undefined {
+    const cached = this.#sources.get(resolve(this.root, path));
+    if (cached) return cached;
+    const source = this.sourceOnce(path);
+    return source && this.#remember(source);
+  }
+
+  /** A parsed script that is not kept, for a pass that looks at each of many files once. */
+  sourceOnce(path: string): SourceFile | undefined {
     const file = resolve(this.root, path);
-    const cached = this.#sources.get(file);
-    if (cached || this.#problems.has(file)) return cached;
-    const text = this.text(file, MAX_SOURCE_BYTES);
+    const text = this.#problems.has(file) ? undefined : this.text(file, MAX_SOURCE_BYTES);
     if (text === undefined) return undefined;
     try {
-      return this.#remember({ path: file, text, program: parseSource(text, file) });
+      return { path: file, text, program: parseSource(text, file) };
     } catch (thrown) {
       return this.#note(file, `cannot be parsed: ${messageOf(thrown)}`);
     }
