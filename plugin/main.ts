@@ -9,6 +9,7 @@ interface Command {
 
 /** Each command is loaded only when it runs: the libraries together cost several times Node's own start. */
 const COMMANDS = new Map<string, () => Promise<Command>>([
+  ['audit', () => import('./commands/audit.ts')],
   ['detect', () => import('./commands/detect.ts')],
   ['list', () => import('./commands/list.ts')],
   ['password', () => import('./commands/password.ts')],
