@@ -1,20 +1,24 @@
 import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, describe, expect, test } from 'vitest';
+import { beforeAll, describe, expect } from 'vitest';
 import { NOT_SEALED, openPassword } from '../../plugin/task/password.ts';
 import { DISCO } from '../../scripts/package/disco.ts';
 import { tempDir, writeTree } from '../support/files.ts';
 import { refusals } from '../support/pandora/definition.ts';
-import { install } from '../support/pandora/installation.ts';
+import { type Installation, install } from '../support/pandora/installation.ts';
+import { phpTest } from '../support/pandora/php.ts';
 import { Wizard } from '../support/pandora/wizard.ts';
 
-const pandora = install(DISCO);
-afterAll(pandora.remove);
+let pandora: Installation;
+beforeAll(() => {
+  pandora = install(DISCO);
+  return pandora.remove;
+});
 
 const remoteTask = (env?: Record<string, string>): Wizard =>
   new Wizard(pandora, env).save('Basic setup', { 'Worker mode': 'remote' });
 
-test('the package is a flat zip under 50 MB that the console accepts', () => {
+phpTest('the package is a flat zip under 50 MB that the console accepts', () => {
   expect(pandora.files.toSorted()).toEqual([
     'LICENSE',
     'discovery_definition.ini',
@@ -29,7 +33,7 @@ test('the package is a flat zip under 50 MB that the console accepts', () => {
 describe('Worker setup', () => {
   const sshFields = (wizard: Wizard) => wizard.fields('Worker setup').filter(({ macro }) => /^_ssh/.test(`${macro}`));
 
-  test('draws the SSH fields for a remote worker only', () => {
+  phpTest('draws the SSH fields for a remote worker only', () => {
     expect(sshFields(new Wizard(pandora))).toEqual([]);
     expect(sshFields(remoteTask()).map(({ name, type }) => `${name}: ${type}`)).toEqual([
       'SSH address: string',
@@ -44,7 +48,7 @@ describe('Worker setup', () => {
     ]);
   });
 
-  test('keeps the saved worker mode out of the shell', () => {
+  phpTest('keeps the saved worker mode out of the shell', () => {
     const mark = join(tempDir(), 'mark');
     const wizard = new Wizard(pandora).save('Basic setup', { 'Worker mode': `'; >${mark}; '$(>${mark})` });
     expect(sshFields(wizard)).toEqual([]);
@@ -56,15 +60,18 @@ describe('the SSH password', () => {
   const stored = (wizard: Wizard, password: string): string =>
     wizard.save('Worker setup', { 'SSH password': password }).macros._sshPassword_ ?? '';
 
-  test.each([`a" ' \\ & ñ`, '', '-d', '--help', '&amp;lt; $(id) `id` €'])('%j is stored sealed, and opens', (typed) => {
-    const wizard = remoteTask();
-    const sealed = stored(wizard, typed);
-    expect(sealed).toMatch(/^pw1\.\w+\.[\w-]+$/);
-    expect(openPassword(sealed)).toBe(typed);
-    expect(wizard.crypt('decrypt', sealed)).toBe(typed);
-  });
+  phpTest.each([`a" ' \\ & ñ`, '', '-d', '--help', '&amp;lt; $(id) `id` €'])(
+    '%j is stored sealed, and opens',
+    (typed) => {
+      const wizard = remoteTask();
+      const sealed = stored(wizard, typed);
+      expect(sealed).toMatch(/^pw1\.\w+\.[\w-]+$/);
+      expect(openPassword(sealed)).toBe(typed);
+      expect(wizard.crypt('decrypt', sealed)).toBe(typed);
+    },
+  );
 
-  test('is sealed with the key file where there is one', () => {
+  phpTest('is sealed with the key file where there is one', () => {
     const keyFile = join(writeTree({ key: '0123456789abcdef\n' }), 'key');
     const wizard = remoteTask({ PANDORA_PLAYWRIGHT_KEY_FILE: keyFile });
     const sealed = stored(wizard, 'secret');
@@ -72,7 +79,7 @@ describe('the SSH password', () => {
     expect(new Wizard(pandora).crypt('decrypt', sealed)).toBe('');
   });
 
-  test('is not stored at all when the encrypter fails', () => {
+  phpTest('is not stored at all when the encrypter fails', () => {
     expect(stored(remoteTask({ PANDORA_PLAYWRIGHT_KEY_FILE: tempDir() }), 'secret')).toBe(NOT_SEALED);
   });
 });

@@ -1,10 +1,10 @@
 import fc from 'fast-check';
-import { expect, test } from 'vitest';
+import { expect } from 'vitest';
 import { decodeConsoleText } from '../../../plugin/wizard/console-encoding.ts';
-import { consoleEncode } from '../../support/pandora/php.ts';
+import { consoleEncode, phpTest } from '../../support/pandora/php.ts';
 import { holds } from '../../support/property.ts';
 
-test.each([
+phpTest.each([
   ['&quot;&#039;&#92;&#x20;&amp;&#40;&lt;&eacute;$`€', '"\'\\ &(<é$`€'],
   ['&amp;lt;&amp;#40;&amp;amp;', '&lt;&#40;&amp;'],
   ['&#47;&#42;&#xba;&#176;&#x09;&#x00;', '/*º°\t\0'],
@@ -13,12 +13,12 @@ test.each([
   expect(decodeConsoleText(encoded)).toBe(typed);
 });
 
-test('every character that PHP has a name for comes back, and those around them', () => {
+phpTest('every character that PHP has a name for comes back, and those around them', () => {
   const typed = Array.from({ length: 0x3000 }, (_, code) => String.fromCharCode(code));
   expect(consoleEncode(typed).map(decodeConsoleText)).toEqual(typed);
 });
 
-test('decoding undoes the encoding of any text', () => {
+phpTest('decoding undoes the encoding of any text', () => {
   const piece = fc.oneof(
     fc.string({ unit: 'binary', maxLength: 3 }),
     fc.constantFrom('&', '#', ';', 'x20', 'amp', 'lt', '40', '/', '*', '\\', '&copy', '&euro;', 'º'),

@@ -1,26 +1,34 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { beforeAll, expect } from 'vitest';
 import { SETTINGS, type Setting } from '../../../plugin/task/settings.ts';
 import { fieldFor } from '../../../plugin/wizard/field.ts';
 import { SSH_FIELDS } from '../../../plugin/wizard/steps.ts';
 import { currentDefinition, DEFINITION_FILE, MANIFEST } from '../../../scripts/package/manifest.ts';
-import { parseDefinition, type Row, refusals, rowsOf } from '../../support/pandora/definition.ts';
+import { type Definition, parseDefinition, type Row, refusals, rowsOf } from '../../support/pandora/definition.ts';
+import { phpTest } from '../../support/pandora/php.ts';
 
 const text = readFileSync(DEFINITION_FILE, 'utf8');
-const ini = parseDefinition(text);
-const app = ini.discovery_extension_definition;
-const steps = rowsOf(ini.config_steps).map((step) => [
-  ...(step.script_data_fields ? (SSH_FIELDS.map(fieldFor) as unknown as Row[]) : []),
-  ...rowsOf(ini[String(step.custom_fields)]),
-]);
-const fields = steps.flat();
+let ini: Definition;
+let app: Definition['discovery_extension_definition'];
+let steps: Row[][];
+let fields: Row[];
 
-test('the checked-in definition is current: run `npm run manifest` if not', () => {
+beforeAll(() => {
+  ini = parseDefinition(text);
+  app = ini.discovery_extension_definition;
+  steps = rowsOf(ini.config_steps).map((step) => [
+    ...(step.script_data_fields ? (SSH_FIELDS.map(fieldFor) as unknown as Row[]) : []),
+    ...rowsOf(ini[String(step.custom_fields)]),
+  ]);
+  fields = steps.flat();
+});
+
+phpTest('the checked-in definition is current: run `npm run manifest` if not', () => {
   expect(text).toBe(currentDefinition());
 });
 
-test("it meets the console's rules", () => {
+phpTest("it meets the console's rules", () => {
   expect(refusals(ini)).toEqual([]);
   expect(app.short_name).toBe('pandorafms.playwright.1');
   expect(rowsOf(ini.config_steps).map(({ name }) => name)).toEqual([
@@ -31,7 +39,7 @@ test("it meets the console's rules", () => {
   ]);
 });
 
-test.each([
+phpTest.each([
   ['section = "app"', 'section = "apps"', 'section is unknown'],
   ['file[_fileConf_]', 'file[_file_conf_]', 'a macro is misnamed'],
   ['name[1] = "Basic setup"', 'name[1] = "basic_setup"', 'a step is named like a section'],
@@ -40,13 +48,13 @@ test.each([
   expect(refusals(parseDefinition(text.replace(before, after)))).toEqual([refusal]);
 });
 
-test('the wizard has one field for each setting, and one for the test', () => {
+phpTest('the wizard has one field for each setting, and one for the test', () => {
   const macros = [...Object.values(SETTINGS).map(({ macro }) => macro), '_playwrightTest_'].sort();
   expect(fields.map(({ macro }) => macro).sort()).toEqual(macros);
   expect(Object.keys(app.default_value).sort()).toEqual(macros);
 });
 
-test.each(Object.entries<Setting>(SETTINGS))('the field for %s agrees with the settings table', (key, setting) => {
+phpTest.each(Object.entries<Setting>(SETTINGS))('the field for %s agrees with the settings table', (key, setting) => {
   const field = fields.find(({ macro }) => macro === setting.macro);
   const start = setting.wizardDefault ?? setting.default;
   expect(field).toMatchObject({ name: setting.label, tip: expect.stringContaining(setting.help) });
@@ -60,15 +68,15 @@ test.each(Object.entries<Setting>(SETTINGS))('the field for %s agrees with the s
   expect(ini.tempfile_confs.file[file]).toBe(setting.macro);
 });
 
-test('the test field starts with the example, character for character', () => {
+phpTest('the test field starts with the example, character for character', () => {
   expect(app.default_value._playwrightTest_).toBe(readFileSync(join(MANIFEST, 'example.spec.ts'), 'utf8'));
 });
 
-test('only the SSH address is mandatory: anything but a real false would block the form', () => {
+phpTest('only the SSH address is mandatory: anything but a real false would block the form', () => {
   expect(fields.filter((field) => field.mandatory_field !== false).map(({ name }) => name)).toEqual(['SSH address']);
 });
 
-test('a field depends only on a checkbox of its own step', () => {
+phpTest('a field depends only on a checkbox of its own step', () => {
   for (const step of steps) {
     const checkboxes = step.filter(({ type }) => type === 'checkbox').map(({ macro }) => macro);
     const needed = step.flatMap((field) => field.show_on_true ?? field.encrypt_on_true ?? []);
@@ -76,11 +84,11 @@ test('a field depends only on a checkbox of its own step', () => {
   }
 });
 
-test('labels and tips hold nothing that the console would take for HTML', () => {
+phpTest('labels and tips hold nothing that the console would take for HTML', () => {
   expect(fields.filter(({ name, tip }) => !tip || /[<>&"]/.test(`${name}${tip}`))).toEqual([]);
 });
 
-test('no typed value is pasted into a command, or into a file beside other text', () => {
+phpTest('no typed value is pasted into a command, or into a file beside other text', () => {
   const typed = new RegExp(Object.keys(app.default_value).join('|'), 'i');
   const commands = [...app.exec, ...rowsOf(ini.config_steps).map((step) => String(step.script_data_fields ?? ''))];
   const templates = Object.values(ini.tempfile_confs.file).filter((template) => !(template in app.default_value));

@@ -1,8 +1,9 @@
-import { expect, test } from 'vitest';
+import { expect } from 'vitest';
 import { writeIni } from '../../../scripts/package/ini.ts';
 import { parseDefinition } from '../../support/pandora/definition.ts';
+import { phpTest } from '../../support/pandora/php.ts';
 
-test.each([
+phpTest.each([
   '',
   'off',
   '1.10',
@@ -18,6 +19,6 @@ test.each([
   expect(parseDefinition(writeIni({ section: [['key[_m_]', value]] }))).toEqual({ section: { key: { _m_: value } } });
 });
 
-test('text that PHP cannot read back is refused', () => {
+phpTest('text that PHP cannot read back is refused', () => {
   expect(() => writeIni({ section: [['key', 'say "hi"\nagain']] })).toThrow('escaped quote that ends a line');
 });

@@ -1,4 +1,9 @@
 import { execFileSync } from 'node:child_process';
+import { test } from 'vitest';
+import { lacks } from '../tools.ts';
+
+/** `test`, skipped where there is no PHP. */
+export const phpTest = test.skipIf(lacks('php'));
 
 /** Runs PHP code that reads `$input` and returns a value, both passed as JSON. Any PHP warning is an error. */
 export function php<Result>(code: string, input: unknown): Result {

@@ -1,37 +1,24 @@
-import { execFile } from 'node:child_process';
 import { createHash, randomUUID } from 'node:crypto';
 import { writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { decodeHTML } from 'entities';
+import { type Run, runBinary } from '../binary.ts';
+import { type Discovery, readDiscovery } from '../discovery.ts';
 import { tempDir } from '../files.ts';
 import type { Installation } from './installation.ts';
 
-export interface ServerRun {
-  exitCode: number;
-  /** stdout and stderr together, which the server parses as one JSON value. */
-  output: string;
-}
+const TASK_TIMEOUT_SECONDS = 150;
 
-const TASK_TIMEOUT_SECONDS = 60;
-
-/** Runs a task as Pandora's Discovery server does. */
-export function runTask(
-  installation: Installation,
-  saved: Record<string, string>,
-  env: Record<string, string | undefined>,
-): Promise<ServerRun> {
+/** Runs a task's saved macros as Pandora's Discovery server does: any stray text on stderr spoils the JSON. */
+export async function runTask(installation: Installation, saved: Record<string, string>): Promise<Run & Discovery> {
   const command = `/usr/bin/timeout ${TASK_TIMEOUT_SECONDS} ${prepareTask(installation, saved)} 2>&1`;
-  return new Promise((resolve) => {
-    const options = { env, cwd: tmpdir(), maxBuffer: 64 * 1024 * 1024 };
-    execFile('/bin/sh', ['-c', command], options, (error, output) => {
-      resolve({ exitCode: error ? Number(error.code ?? -1) : 0, output });
-    }).stdin?.end();
-  });
+  const run = await runBinary([], { program: ['/bin/sh', '-c', command] });
+  return { ...run, ...readDiscovery(run) };
 }
 
 /** Writes a task's temporary files and returns its command. */
-export function prepareTask({ ini, serverDir }: Installation, saved: Record<string, string>): string {
+function prepareTask({ ini, serverDir }: Installation, saved: Record<string, string>): string {
   const app = ini.discovery_extension_definition;
   const macros: Record<string, string> = {
     __taskMD5__: md5(randomUUID()),
