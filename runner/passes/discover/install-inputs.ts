@@ -42,7 +42,7 @@ export function installInputs(root: string, project: Located): string[] {
 
   // A local dependency can have local dependencies of its own, and a set's loop reaches what is added to it.
   const paths = new Set(INPUT_FOLDERS.map((folder) => join(installRoot, folder)));
-  const folders = new Set(packages);
+  const folders = new Set([installRoot, ...packages]);
   for (const folder of folders) {
     const manifest = manifestIn(tree, folder);
     const settings = tree.yaml(join(folder, PNPM_WORKSPACE));

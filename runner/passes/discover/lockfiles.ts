@@ -67,12 +67,17 @@ function pnpmVersions(lock: Outline, name: string, paths: string[]): string[] {
   const direct = importers
     .flatMap((importer) => DEPENDENCY_SECTIONS.flatMap((section) => at(importer, section, name) ?? []))
     .map((entry) => at(entry, 'version')?.value ?? entry.value);
-  const held = [...(at(lock, 'packages')?.children.keys() ?? [])].flatMap((key) => {
-    const prefix = [`${name}@`, `/${name}@`, `/${name}/`].find((start) => key.startsWith(start));
+  const versions = direct.length > 0 ? direct.slice(0, 1) : pnpmPackageVersions(lock, name);
+  // The peers that it was resolved with follow the version.
+  return versions.map((version) => version.split(/[(_]/)[0] ?? version);
+}
+
+function pnpmPackageVersions(lock: Outline, name: string): string[] {
+  const prefixes = [`${name}@`, `/${name}@`, `/${name}/`];
+  return [...(at(lock, 'packages')?.children.keys() ?? [])].flatMap((key) => {
+    const prefix = prefixes.find((start) => key.startsWith(start));
     return prefix ? [key.slice(prefix.length)] : [];
   });
-  // The peers that it was resolved with follow the version.
-  return (direct.length > 0 ? direct.slice(0, 1) : held).map((version) => version.split(/[(_]/)[0] ?? version);
 }
 
 function yarnVersions(lock: Outline, { name, range }: LockQuery): string[] {

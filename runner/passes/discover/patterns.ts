@@ -1,6 +1,4 @@
-import { runInNewContext } from 'node:vm';
 import { Minimatch } from 'minimatch';
-import { codeOf } from '../../fault.ts';
 import type { Pattern } from './selections.ts';
 
 /** Regular expressions see a path under this folder in place of the host's, whose names must never affect a match. */
@@ -14,19 +12,6 @@ export function fileMatcher(patterns: Pattern[], root: string): (path: string) =
     return (path) => glob.match(`/${path}`);
   });
   return (path) => tests.some((matches) => matches(path));
-}
-
-/**
- * The result of `work`, or nothing if it takes longer than `limitMs`. A project's patterns can backtrack for years, and
- * only a script's timeout can stop that. The script is ours: no code of the project is run.
- */
-export function withinTime<T>(limitMs: number, work: () => T): T | undefined {
-  try {
-    return runInNewContext('work()', { work }, { timeout: limitMs }) as T;
-  } catch (thrown) {
-    if (codeOf(thrown) === 'ERR_SCRIPT_EXECUTION_TIMEOUT') return undefined;
-    throw thrown;
-  }
 }
 
 function anchored(glob: string, root: string): string {

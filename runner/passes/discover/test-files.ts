@@ -4,9 +4,10 @@ import { isScript } from '../source/parse.ts';
 import { isWithin, type SourceTree } from '../source/source-tree.ts';
 import { byBytes } from '../source/walk.ts';
 import { gitIgnoreMatcher } from './git-ignore.ts';
-import { fileMatcher, withinTime } from './patterns.ts';
+import { fileMatcher } from './patterns.ts';
 import { WHOLE_PROJECT } from './project.ts';
 import { readSelections, type Selection } from './selections.ts';
+import { TimeLimit } from './time-limit.ts';
 
 export interface TestFiles {
   files: string[];
@@ -19,6 +20,7 @@ const MATCH_LIMIT_MS = 5000;
 export class TestFileFinder {
   readonly #tree: SourceTree;
   readonly #projectFolders: string[];
+  readonly #timeLimit = new TimeLimit(MATCH_LIMIT_MS);
   readonly #scripts = new Map<string, string[]>();
 
   constructor(tree: SourceTree, projectFolders: string[]) {
@@ -49,7 +51,7 @@ export class TestFileFinder {
     const distinct = [...new Map(selections.map((selection) => [keyOf(selection), selection])).values()];
     const candidates = distinct.map((selection) => ({ selection, scripts: this.#scriptsIn(selection.testDir) }));
     try {
-      const files = withinTime(MATCH_LIMIT_MS, () =>
+      const files = this.#timeLimit.run(() =>
         candidates.flatMap(({ selection, scripts }) => this.#filter(selection, scripts)),
       );
       return files ? [...new Set(files)] : `The config's patterns take over ${MATCH_LIMIT_MS / 1000} s to match`;

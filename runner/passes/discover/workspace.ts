@@ -2,7 +2,7 @@ import { join, normalize, relative } from 'node:path';
 import { minimatch } from 'minimatch';
 import { manifestIn } from '../source/manifest.ts';
 import { asObject, asText, asTexts, type JsonObject, type SourceTree } from '../source/source-tree.ts';
-import { withinTime } from './patterns.ts';
+import { TimeLimit } from './time-limit.ts';
 
 export const PNPM_WORKSPACE = 'pnpm-workspace.yaml';
 
@@ -26,7 +26,7 @@ export function isMember(tree: SourceTree, root: string, packageFolder: string):
   const check = (): boolean =>
     globs.some((glob) => !glob.startsWith('!') && matches(glob)) &&
     !globs.some((glob) => glob.startsWith('!') && matches(glob.slice(1)));
-  return withinTime(MATCH_LIMIT_MS, check) ?? false;
+  return new TimeLimit(MATCH_LIMIT_MS).run(check) ?? false;
 }
 
 /** The range behind `catalog:` or `catalog:NAME`, where pnpm, Bun or Yarn keeps it. Any other range is its own. */

@@ -19,10 +19,12 @@ import { merged, spreadInto, spreadItems } from './objects.ts';
 import { unary } from './operators.ts';
 import type { Session } from './scope.ts';
 
+const CONFIG_WRAPPERS = new Set(['defineConfig', 'defineNuxtConfig', 'mergeConfig']);
+
 /** A call to a global or to a package, for the few that configs are built with. Any other is unknown. */
 export function callOutsider(name: string, args: Value[], place: Place, session: Session): Value {
   const [first = literal(undefined, place), ...rest] = args;
-  if (name.endsWith('.defineConfig') || name === 'defineConfig' || name.endsWith('.mergeConfig')) {
+  if (CONFIG_WRAPPERS.has(name.slice(name.lastIndexOf('.') + 1))) {
     return args.map((config) => configFrom(config)).reduce((base, over) => mergeConfigs(base, over, session), first);
   }
   switch (name) {
