@@ -5,7 +5,7 @@ import { fingerprintOf } from '../../runner/passes/audit/fingerprint.ts';
 import { Workspace } from '../../runner/passes/audit/inventory/workspace.ts';
 import { type Audit, AXIS_TITLES, type Axis, type Refusal } from '../../runner/passes/audit/result.ts';
 import { waitFindingsOf } from '../../runner/passes/audit/single-file.ts';
-import { withinTime } from '../../runner/passes/discover/patterns.ts';
+import { TimeLimit } from '../../runner/passes/discover/time-limit.ts';
 import type { Module } from '../agents/agent.ts';
 import type { RecordFormat, StateStore } from '../state/store.ts';
 import { VERSION } from '../version.ts';
@@ -46,7 +46,7 @@ const MAX_DESCRIPTION_LENGTH = 500;
 /** The sleeps and other shaky waits of a pasted test, a line each. A file that cannot be read has none. */
 export function waitHints(source: string): string[] {
   try {
-    const findings = withinTime(HINTS_TIME_LIMIT_MS, () => waitFindingsOf(source)) ?? [];
+    const findings = new TimeLimit(HINTS_TIME_LIMIT_MS).run(() => waitFindingsOf(source)) ?? [];
     const hints = findings.slice(0, MAX_HINTS).map(({ line, message, fix }) => `Line ${line}: ${message} ${fix}`);
     return findings.length > MAX_HINTS ? [...hints, `And ${findings.length - MAX_HINTS} more.`] : hints;
   } catch {
@@ -59,7 +59,7 @@ export async function auditEnrichment(dir: string, state: StateStore, limits: Au
   const endsAt = performance.now() + limits.timeLimitMs;
   const inTime = <T>(work: (leftMs: number) => T): T => {
     const leftMs = Math.floor(endsAt - performance.now());
-    const result = leftMs > 0 ? withinTime(leftMs, () => work(leftMs)) : undefined;
+    const result = leftMs > 0 ? new TimeLimit(leftMs).run(() => work(leftMs)) : undefined;
     if (result !== undefined) return result;
     throw new Fault('deadline', `It did not end within ${Math.max(0, Math.round(limits.timeLimitMs)) / 1000} s.`, {
       remedy: `Run it by hand: pandora_playwright audit ${dir}`,
