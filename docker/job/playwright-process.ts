@@ -1,0 +1,87 @@
+import { type ChildProcess, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { createInterface } from 'node:readline';
+import type { Readable } from 'node:stream';
+import { clipStart } from '../clip.ts';
+import { EVENTS_FD, NO_PLAYWRIGHT_EXIT_CODE } from '../playwright/channel.ts';
+import type { Frame } from '../protocol.ts';
+import { JobFault } from './job-fault.ts';
+
+export interface Launch {
+  cwd: string;
+  env: NodeJS.ProcessEnv;
+}
+
+const OUTPUT_TAIL_LENGTH = 8000;
+
+/** Playwright's runner as a child. It is apart from the job's program because a test file can hang it while loading. */
+export class PlaywrightProcess {
+  /** The end of what it has printed. */
+  output = '';
+  readonly #child: ChildProcess;
+  readonly #exited: Promise<unknown[]>;
+
+  constructor({ cwd, env }: Launch) {
+    const launcher = join(__dirname, 'launcher.cjs');
+    this.#child = spawn(process.execPath, [launcher], {
+      cwd,
+      env,
+      detached: true,
+      stdio: ['pipe', 'pipe', 'pipe', 'pipe'],
+    });
+    this.#exited = once(this.#child, 'exit');
+    this.#child.stdin?.on('error', () => {});
+    for (const stream of [this.#child.stdout, this.#child.stderr]) {
+      stream?.setEncoding('utf8').on('data', (text: string) => {
+        this.output = clipStart(this.output + text, OUTPUT_TAIL_LENGTH);
+      });
+    }
+    offerToOomKiller(this.#child.pid);
+  }
+
+  /** Runs `playwright test` with `args`, and hands over each of our reporter's frames. */
+  async run(args: string[], onFrame: (frame: Frame) => void): Promise<void> {
+    this.#child.stdin?.end(JSON.stringify(args));
+    for await (const line of createInterface({ input: this.#child.stdio[EVENTS_FD] as Readable })) {
+      const frame = parseFrame(line);
+      if (frame) onFrame(frame);
+    }
+    const [code] = await this.#exited;
+    if (code === NO_PLAYWRIGHT_EXIT_CODE) {
+      throw new JobFault(
+        'image',
+        '@playwright/test is not installed where the test runs.',
+        'Use an image that has it in /pandora/node_modules, or add it to the dependencies of the project.',
+      );
+    }
+  }
+
+  /** Ends its process group. A browser has a group of its own, and exits when its pipe closes. */
+  kill(): void {
+    try {
+      if (this.#child.pid) process.kill(-this.#child.pid, 'SIGKILL');
+    } catch {
+      // Already gone.
+    }
+  }
+}
+
+/** When memory runs out the kernel must take the test's processes, and leave this one to say so. */
+function offerToOomKiller(pid: number | undefined): void {
+  try {
+    writeFileSync(`/proc/${pid}/oom_score_adj`, '800');
+  } catch {
+    // Not Linux.
+  }
+}
+
+/** The last line of a killed process may be half written. */
+function parseFrame(line: string): Frame | undefined {
+  try {
+    return JSON.parse(line) as Frame;
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,58 @@
+import { join } from 'node:path';
+import { type Frame, JOB, type PlannedTest, type Starved } from '../protocol.ts';
+import { LimitWatch } from './limit-watch.ts';
+import { recordFrames } from './record.ts';
+import { Screenshots } from './screenshots.ts';
+
+/** Passes the reporter's frames on, adding what only the job's program can know: limits reached, and evidence. */
+export class Relay {
+  readonly #dir: string;
+  readonly #send: (frame: Frame) => void;
+  readonly #limits = new LimitWatch();
+  readonly #screenshots: Screenshots;
+  /** For each test, how many attempts have ended. */
+  readonly #attempts = new Map<string, number>();
+  /** For each running test, the count of limits reached from which on it is affected. */
+  readonly #marks = new Map<string, number>();
+  #lastMark = 0;
+  #plan: PlannedTest[] = [];
+
+  constructor(dir: string, send: (frame: Frame) => void) {
+    this.#dir = dir;
+    this.#send = send;
+    this.#screenshots = new Screenshots(send);
+  }
+
+  pass(frame: Frame): void {
+    if (frame.type === 'plan') this.#plan = frame.tests;
+    // A browser killed between two tests fails the second, so a test answers for all since the previous one ended.
+    if (frame.type === 'begin') this.#marks.set(frame.id, this.#lastMark);
+    if (frame.type !== 'result') {
+      this.#send(frame);
+      return;
+    }
+    const starved = this.#limits.since(this.#marks.get(frame.id) ?? 0) ?? frame.result.starved;
+    this.#marks.delete(frame.id);
+    this.#lastMark = this.#limits.mark();
+    this.#send({ ...frame, result: { ...frame.result, starved } });
+
+    const attempt = this.#attempts.get(frame.id) ?? 0;
+    this.#attempts.set(frame.id, attempt + 1);
+    this.#screenshots.add(frame.id, attempt, frame.result);
+  }
+
+  heartbeat(): void {
+    this.#send({ type: 'alive', starved: this.starved() });
+  }
+
+  /** The limit reached since the last test ended. */
+  starved(): Starved | undefined {
+    return this.#limits.since(this.#lastMark);
+  }
+
+  /** Once Playwright has exited: sends its report, and the evidence still on its way. */
+  async finish(): Promise<void> {
+    for (const frame of recordFrames(join(this.#dir, JOB.report), this.#plan)) this.#send(frame);
+    await this.#screenshots.sent();
+  }
+}

@@ -1,0 +1,14 @@
+import { writeSync } from 'node:fs';
+import type { Frame } from '../protocol.ts';
+
+/** The descriptor on which Playwright's main process talks to the job's program. Its workers do not inherit it. */
+export const EVENTS_FD = 3;
+
+/** The launcher's exit code when there is no Playwright to launch, as a shell's for a missing command. */
+export const NO_PLAYWRIGHT_EXIT_CODE = 127;
+
+/** Synchronous, so that what happened before a hang or a kill is already out. */
+export function emit(frame: Frame): void {
+  const bytes = Buffer.from(`${JSON.stringify(frame)}\n`);
+  for (let written = 0; written < bytes.length; ) written += writeSync(EVENTS_FD, bytes, written);
+}

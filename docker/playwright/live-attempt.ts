@@ -1,0 +1,106 @@
+import { readdirSync } from 'node:fs';
+import type { TestCase, TestResult, TestStep } from '@playwright/test/reporter';
+import { clip } from '../clip.ts';
+import type { ReportedResult } from '../protocol.ts';
+import { emit } from './channel.ts';
+import { reportedAnnotations, reportedError, reportedStep } from './reported.ts';
+
+const OUTPUT_LENGTH = 200_000;
+const MAX_PHASE_STEPS = 2000;
+const MAX_NESTED_STEPS = 500;
+const MAX_ERRORS = 10;
+const MAX_ATTACHMENTS = 100;
+
+/** Emits one attempt at a test, from its beginning to its result. */
+export class LiveAttempt {
+  readonly #test: TestCase;
+  readonly #result: TestResult;
+  readonly #outputLength: number;
+  readonly #indexes = new Map<TestStep, number>();
+  #phaseSteps = 0;
+  #output = '';
+  #heapExhausted = false;
+
+  constructor(test: TestCase, result: TestResult, outputLeft: number) {
+    this.#test = test;
+    this.#result = result;
+    this.#outputLength = Math.max(1000, Math.min(OUTPUT_LENGTH, outputLeft));
+    emit({ type: 'begin', id: test.id });
+  }
+
+  stepChanged(step: TestStep): void {
+    const id = this.#test.id;
+    if (isSetup(step)) emit({ type: 'where', id, where: step.duration < 0 ? step.title : undefined });
+    if (step.category !== 'test.step') return;
+    if (step.duration < 0 && this.#hasRoomFor(step)) this.#indexes.set(step, this.#indexes.size);
+    const index = this.#indexes.get(step);
+    if (index !== undefined) emit({ type: 'step', id, index, step: reportedStep(step, this.#result.startTime) });
+  }
+
+  /** Returns false once no more output is kept. */
+  printed(chunk: string | Buffer): boolean {
+    if (this.#output.length > this.#outputLength) return false;
+    this.#output += chunk.toString();
+    return true;
+  }
+
+  heapExhausted(): void {
+    this.#heapExhausted = true;
+  }
+
+  end(): ReportedResult {
+    const { status, duration, workerIndex, errors, annotations, attachments, steps, startTime } = this.#result;
+    const teardown = steps.find((step) => step.category === 'hook' && step.title === 'After Hooks');
+    const workerDied = /^Error: worker process exited/i.test(errors[0]?.message ?? '');
+    const result: ReportedResult = {
+      status,
+      duration,
+      workerIndex,
+      errors: errors.slice(0, MAX_ERRORS).map(reportedError),
+      // Results have had annotations of their own only since Playwright 1.52.
+      annotations: reportedAnnotations(annotations ?? this.#test.annotations),
+      attachments: attachments
+        .slice(-MAX_ATTACHMENTS)
+        .map(({ name, contentType, path }) => ({ name: clip(name, 500), contentType: clip(contentType, 100), path })),
+      output: clip(this.#output, this.#outputLength),
+      bodyEndMs: (teardown?.startTime.getTime() ?? Date.now()) - startTime.getTime(),
+      failedIn: failedSetup(steps, errors[0]?.message).join(' > ') || undefined,
+      stepsCut: this.#phaseSteps > MAX_PHASE_STEPS,
+      installedBrowsers: installedBrowsers(errors[0]?.message),
+      starved: this.#heapExhausted && workerDied ? 'memory' : undefined,
+    };
+    emit({ type: 'result', id: this.#test.id, expectedStatus: this.#test.expectedStatus, result });
+    return result;
+  }
+
+  #hasRoomFor(step: TestStep): boolean {
+    if (step.parent) return this.#indexes.size - this.#phaseSteps < MAX_NESTED_STEPS;
+    return ++this.#phaseSteps <= MAX_PHASE_STEPS;
+  }
+}
+
+/** A hook or a fixture, as opposed to Playwright's groups of them, which have no parent. */
+function isSetup(step: TestStep): boolean {
+  return step.parent !== undefined && (step.category === 'hook' || step.category === 'fixture');
+}
+
+/** The titles that lead to the hook or fixture that threw `message`, and to the step inside it. */
+function failedSetup(steps: TestStep[], message: string | undefined): string[] {
+  for (const step of steps) {
+    const named = isSetup(step) || (step.category === 'test.step' && step.parent !== undefined);
+    if (!named && step.category !== 'hook') continue;
+    const inner = failedSetup(step.steps, message);
+    const threw = inner.length > 0 || (step.error !== undefined && step.error.message === message);
+    if (threw) return named ? [clip(step.title, 200), ...inner] : inner;
+  }
+  return [];
+}
+
+function installedBrowsers(message = ''): string[] | undefined {
+  const folder = /Executable doesn't exist at (.+?)\/[a-z_]+-\d+\//.exec(message)?.[1];
+  try {
+    return folder ? readdirSync(folder).slice(0, 50) : undefined;
+  } catch {
+    return [];
+  }
+}

@@ -1,0 +1,69 @@
+/** Playwright's live objects as bounded, plain data. */
+import { relative } from 'node:path';
+import type { Suite, TestCase, TestError, TestStep } from '@playwright/test/reporter';
+import { clip } from '../clip.ts';
+import type { Annotation, PlannedTest, ReportedError, ReportedStep } from '../protocol.ts';
+
+const TITLE_LENGTH = 2000;
+const ERROR_LENGTH = 16_000;
+const ANNOTATION_LENGTH = 5000;
+const MAX_ANNOTATIONS = 600;
+
+/** Taken once: test code may change the working directory. */
+const START_DIR = process.cwd();
+
+export function plannedTest(test: TestCase): PlannedTest {
+  const titles = [test.title];
+  let suite: Suite = test.parent;
+  for (; suite.type === 'describe' && suite.parent; suite = suite.parent) if (suite.title) titles.unshift(suite.title);
+  return {
+    id: test.id,
+    project: test.parent.project()?.name ?? '',
+    file: relative(START_DIR, suite.location?.file ?? test.location.file),
+    titles: titles.map((title) => clip(String(title), TITLE_LENGTH)),
+    expectedStatus: test.expectedStatus,
+    annotations: reportedAnnotations(test.annotations.filter(({ type }) => type === 'skip' || type === 'fixme')),
+    timeoutMs: test.timeout,
+    retries: test.retries,
+  };
+}
+
+export function reportedStep(step: TestStep, attemptStart: Date): ReportedStep {
+  let depth = 0;
+  for (let parent = step.parent; parent; parent = parent.parent) depth++;
+  return {
+    title: clip(String(step.title), TITLE_LENGTH),
+    depth,
+    startMs: step.startTime.getTime() - attemptStart.getTime(),
+    duration: step.duration,
+    error: step.error && reportedError(step.error),
+    skipped: step.annotations?.some(({ type }) => type === 'skip') || undefined,
+  };
+}
+
+/** Leaves out the stack and the source excerpt: lines near a failure hold passwords as often as not. */
+export function reportedError({ message, value, location }: TestError): ReportedError {
+  return {
+    message: clip((message || value || 'An error with no message').replaceAll(`${START_DIR}/`, ''), ERROR_LENGTH),
+    location: location && { file: relative(START_DIR, location.file), line: location.line },
+  };
+}
+
+/** A metric pushed again replaces its earlier value in place, so that a loop cannot crowd out the last one. */
+export function reportedAnnotations(annotations: readonly { type: unknown; description?: unknown }[]): Annotation[] {
+  const kept = new Map<string | number, Annotation>();
+  for (const [index, { type, description }] of annotations.entries()) {
+    const text = description === undefined || description === null ? undefined : String(description);
+    const name =
+      type === 'pandora.metric'
+        ? /^([^=]+)=\s*\S/
+            .exec(text ?? '')?.[1]
+            ?.trim()
+            .toLowerCase()
+        : undefined;
+    const key = name ?? index;
+    if (!kept.has(key) && kept.size >= MAX_ANNOTATIONS) continue;
+    kept.set(key, { type: clip(String(type), 200), description: text && clip(text, ANNOTATION_LENGTH) });
+  }
+  return [...kept.values()];
+}

@@ -1,0 +1,61 @@
+/** The companion of Playwright's JSON report: it says, as they happen, the things that a killed run would lose. */
+import type { FullConfig, Reporter, Suite, TestCase, TestError, TestResult, TestStep } from '@playwright/test/reporter';
+import { emit } from '../playwright/channel.ts';
+import { LiveAttempt } from '../playwright/live-attempt.ts';
+import { plannedTest, reportedError } from '../playwright/reported.ts';
+import { MAX_TESTS } from '../protocol.ts';
+
+/** The full report shows less than this of all tests together. */
+const RUN_OUTPUT_LENGTH = 2_000_000;
+const MAX_ERRORS = 20;
+
+export default class CompanionReporter implements Reporter {
+  readonly #attempts = new WeakMap<TestResult, LiveAttempt>();
+  #planned = new Set<TestCase>();
+  #outputLeft = RUN_OUTPUT_LENGTH;
+  #errors = 0;
+
+  /** Keeps Playwright from adding a terminal reporter of its own. */
+  printsToStdio(): boolean {
+    return true;
+  }
+
+  onBegin(config: FullConfig, suite: Suite): void {
+    const all = suite.allTests();
+    this.#planned = new Set(all.slice(0, MAX_TESTS));
+    emit({ type: 'plan', playwright: config.version, tests: [...this.#planned].map(plannedTest), total: all.length });
+  }
+
+  onTestBegin(test: TestCase, result: TestResult): void {
+    if (this.#planned.has(test)) this.#attempts.set(result, new LiveAttempt(test, result, this.#outputLeft));
+  }
+
+  onStepBegin(_test: TestCase, result: TestResult, step: TestStep): void {
+    this.#attempts.get(result)?.stepChanged(step);
+  }
+
+  onStepEnd(_test: TestCase, result: TestResult, step: TestStep): void {
+    this.#attempts.get(result)?.stepChanged(step);
+  }
+
+  onStdOut(chunk: string | Buffer, _test?: TestCase, result?: TestResult): void {
+    // Output that bypasses the worker's cap, such as a child process's, would pile up in the result.
+    if (result && !this.#attempts.get(result)?.printed(chunk)) result.stdout.pop();
+  }
+
+  onStdErr(chunk: string | Buffer, _test?: TestCase, result?: TestResult): void {
+    if (!result) return;
+    const attempt = this.#attempts.get(result);
+    if (chunk.includes('JavaScript heap out of memory')) attempt?.heapExhausted();
+    if (!attempt?.printed(chunk)) result.stderr.pop();
+  }
+
+  onTestEnd(_test: TestCase, result: TestResult): void {
+    this.#outputLeft -= this.#attempts.get(result)?.end().output.length ?? 0;
+    this.#attempts.delete(result);
+  }
+
+  onError(error: TestError): void {
+    if (this.#errors++ < MAX_ERRORS) emit({ type: 'error', error: reportedError(error) });
+  }
+}

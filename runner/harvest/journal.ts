@@ -1,0 +1,103 @@
+import type {
+  Frame,
+  JobEnd,
+  PlannedTest,
+  ReportedError,
+  ReportedResult,
+  ReportedStep,
+  Starved,
+  Status,
+} from '../../docker/protocol.ts';
+
+export interface JournalTest {
+  planned: PlannedTest;
+  expectedStatus: Status;
+  attempts: JournalAttempt[];
+}
+
+export interface JournalAttempt {
+  /** On the runner's clock. */
+  beganAtMs: number;
+  steps: ReportedStep[];
+  /** The hook or fixture that it was last known to be in. */
+  where?: string;
+  /** Absent while it runs, and for good if the run is cut off. */
+  result?: ReportedResult;
+  screenshot?: string;
+}
+
+/** Everything that a job's frames have said so far, by test. */
+export class Journal {
+  readonly tests = new Map<string, JournalTest>();
+  readonly errors: ReportedError[] = [];
+  readonly warnings = new Set<string>();
+  /** Set once the program has started. */
+  node?: string;
+  /** Set once the test files have loaded. */
+  playwright?: string;
+  /** How many tests Playwright found, which may be more than were planned. */
+  total = 0;
+  /** Playwright got as far as writing its report. */
+  recorded = false;
+  starved?: Starved;
+  end?: JobEnd;
+  lastFrameAtMs = 0;
+
+  add(frame: Frame, nowMs: number): void {
+    if (this.end) return;
+    this.lastFrameAtMs = nowMs;
+    switch (frame.type) {
+      case 'hello':
+        this.node = frame.node;
+        break;
+      case 'alive':
+        this.starved = frame.starved;
+        break;
+      case 'plan':
+        this.playwright = frame.playwright;
+        this.total = frame.total;
+        for (const planned of frame.tests)
+          this.tests.set(planned.id, { planned, expectedStatus: planned.expectedStatus, attempts: [] });
+        break;
+      case 'error':
+        this.errors.push(frame.error);
+        break;
+      case 'warning':
+        this.warnings.add(frame.message);
+        break;
+      case 'end':
+        this.end = frame;
+        this.starved = frame.starved;
+        break;
+      default: {
+        this.recorded ||= frame.type === 'record';
+        const test = this.tests.get(frame.id);
+        if (test) addToTest(test, frame, nowMs);
+      }
+    }
+  }
+}
+
+function addToTest(test: JournalTest, frame: Extract<Frame, { id: string }>, nowMs: number): void {
+  const attempt = test.attempts[frame.type === 'screenshot' ? frame.attempt : test.attempts.length - 1];
+  if (frame.type === 'begin') test.attempts.push({ beganAtMs: nowMs, steps: [] });
+  if (frame.type === 'result' || frame.type === 'record') test.expectedStatus = frame.expectedStatus;
+  if (!attempt) return;
+  switch (frame.type) {
+    case 'step':
+      if (frame.index >= 0 && frame.index <= attempt.steps.length) attempt.steps[frame.index] = frame.step;
+      break;
+    case 'where':
+      attempt.where = frame.where;
+      break;
+    case 'result':
+      attempt.result = frame.result;
+      break;
+    case 'screenshot':
+      attempt.screenshot = frame.uri;
+      break;
+    case 'record':
+      for (const [index, { result }] of test.attempts.entries())
+        if (result) Object.assign(result, frame.results[index]);
+  }
+}

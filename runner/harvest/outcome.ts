@@ -1,0 +1,89 @@
+import { type Annotation, MAX_SCREENSHOT_BYTES, type ReportedResult } from '../../docker/protocol.ts';
+import { type Door, MAX_ERROR_BYTES } from '../text/door.ts';
+import { errorText } from './error-text.ts';
+import { failureCause } from './failure-cause.ts';
+import type { JournalAttempt, JournalTest } from './journal.ts';
+import { phasesOf, stepsOf, toSeconds } from './phases.ts';
+import type { TestName, TestOutcome } from './run-result.ts';
+
+export type EndedAttempt = JournalAttempt & { result: ReportedResult };
+
+/** The outcome of a test from the attempts that ran, of which `last` decides. */
+export function ranOutcome(
+  test: JournalTest,
+  name: TestName,
+  earlier: EndedAttempt[],
+  last: EndedAttempt,
+  door: Door,
+): TestOutcome {
+  const { result } = last;
+  const passed = result.status === 'passed';
+  const failures = [...earlier, last].filter((attempt) => attempt.result.status !== 'passed');
+  const blamed = passed ? failures[0] : last;
+  const error = blamed && attemptError(blamed.result, door);
+  const steps = stepsOf(last.steps, { bodyEndMs: result.bodyEndMs, error: passed ? undefined : error }, door);
+  return {
+    ...idleOutcome(test, name, passed ? (blamed ? 'flaky' : 'passed') : 'failed', error),
+    cause: passed ? 'none' : failureCause(result.errors, result.status === 'timedOut'),
+    // A test whose worker died has a duration of 0.
+    seconds: toSeconds(result.duration > 0 || passed ? result.duration : result.bodyEndMs),
+    attempts: earlier.length + 1,
+    phases: phasesOf(steps, passed),
+    steps,
+    annotations: result.annotations.map((annotation) => cleanAnnotation(annotation, door)),
+    attachments: result.attachments.map((file) => ({
+      name: door.line(file.name),
+      contentType: door.line(file.contentType),
+    })),
+    output: door.text(result.output),
+    screenshot: failures.map((attempt) => attempt.screenshot).findLast(isImageUri),
+  };
+}
+
+/** The outcome of a test that has nothing to show but a reason. */
+export function idleOutcome(
+  { planned }: JournalTest,
+  name: TestName,
+  verdict: TestOutcome['verdict'],
+  error?: string,
+): TestOutcome {
+  const { id, retries } = planned;
+  return {
+    ...name,
+    id,
+    verdict,
+    error,
+    cause: 'none',
+    attempts: 0,
+    retries,
+    phases: [],
+    steps: [],
+    annotations: [],
+    attachments: [],
+    output: '',
+  };
+}
+
+export function skipReason(test: JournalTest, door: Door): string {
+  const annotations = [...test.planned.annotations, ...(test.attempts.at(-1)?.result?.annotations ?? [])];
+  const skip = annotations.findLast(({ type }) => type === 'skip' || type === 'fixme');
+  const how = `Skipped by test.${skip?.type ?? 'skip'}`;
+  return skip?.description ? `${how}: ${door.line(skip.description, 1000)}` : `${how}, with no reason given.`;
+}
+
+function attemptError({ errors, failedIn, status }: ReportedResult, door: Door): string {
+  const known = errors.length > 0 ? errors : [{ message: `The test ended as ${status}, with no error.` }];
+  return errorText(known, door, failedIn ? `In ${failedIn}: ` : '');
+}
+
+function cleanAnnotation({ type, description }: Annotation, door: Door): Annotation {
+  return { type: door.line(type), description: description && door.text(description, MAX_ERROR_BYTES) };
+}
+
+function isImageUri(uri: string | undefined): boolean {
+  return (
+    uri !== undefined &&
+    uri.length <= MAX_SCREENSHOT_BYTES &&
+    /^data:image\/(?:png|jpeg);base64,[A-Za-z0-9+/]+=*$/.test(uri)
+  );
+}

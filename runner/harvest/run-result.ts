@@ -1,0 +1,66 @@
+import type { Annotation } from '../../docker/protocol.ts';
+import type { Fault } from '../fault.ts';
+
+/** What a run found. Every text in it has been through the door, except `TestName.identity`. */
+export interface RunResult {
+  tests: TestOutcome[];
+  /** The tests that the fault kept from being measured, as far as Playwright had listed them. */
+  unmeasured: TestName[];
+  /** Whether `tests` and `unmeasured` together are all the tests that there are. */
+  listed: boolean;
+  fault?: Fault;
+  warnings: string[];
+  versions: { node?: string; playwright?: string };
+}
+
+export interface TestName {
+  /** The full title exactly as written, which may hold a secret: hash it, never show it. */
+  identity: string;
+  title: string;
+}
+
+export interface TestOutcome extends TestName {
+  /** Playwright's id for the test. */
+  id: string;
+  /** `flaky` passed on a retry. `not-run` was prevented by an earlier failure. */
+  verdict: 'passed' | 'flaky' | 'failed' | 'not-run' | 'skipped';
+  /** Why it failed, was skipped or did not run; for a flaky test, its first error. */
+  error?: string;
+  cause: FailureCause;
+  /** Absent when it did not run. */
+  seconds?: number;
+  attempts: number;
+  /** How many retries it was allowed. */
+  retries: number;
+  /** The top-level steps, one for each name. */
+  phases: Phase[];
+  /** Every step, nested ones too, in the order in which they began. */
+  steps: Step[];
+  annotations: Annotation[];
+  attachments: { name: string; contentType: string }[];
+  output: string;
+  /** A data URI, from the last attempt that failed. */
+  screenshot?: string;
+}
+
+export type FailureCause =
+  'none' | 'dns' | 'connection' | 'tls' | 'timeout' | 'locator' | 'assertion' | 'crash' | 'script';
+
+export interface Phase {
+  name: string;
+  status: 'passed' | 'failed' | 'skipped';
+  /** Since the test began. */
+  startSeconds: number;
+  seconds: number;
+  error?: string;
+}
+
+export interface Step extends Phase {
+  depth: number;
+  /** It was still open when its test ended. */
+  unfinished: boolean;
+}
+
+export function hasPassed(test: TestOutcome): boolean {
+  return test.verdict === 'passed' || test.verdict === 'flaky';
+}

@@ -1,0 +1,54 @@
+import { CONTAINER_CODE } from 'container-code';
+import type { Overrides } from '../../docker/playwright/overrides.ts';
+import { JOB, type JobSpec } from '../../docker/protocol.ts';
+import { PASTED_TEST } from './pasted-test.ts';
+
+/** A folder and the way to run Playwright in it. The worker adds the programs and `job.json` when it delivers it. */
+export interface Job {
+  image: string;
+  /** Tells apart the jobs of a run that has several. */
+  part?: string;
+  files: JobFile[];
+  spec: Omit<JobSpec, 'nonce' | 'budgetMs' | 'modules'>;
+}
+
+/** `path` is relative to the job's folder. */
+export interface JobFile {
+  path: string;
+  content: string;
+}
+
+export interface JobOptions {
+  image: string;
+  overrides: Overrides;
+  env: Record<string, string>;
+  /** More arguments for `playwright test`. */
+  args: string[];
+}
+
+const CONFIG = 'pandora.config.cjs';
+
+/** The job for a single test file. Its tests run one at a time, so that none slows another. */
+export function fileJob(source: string, { image, overrides, env, args }: JobOptions): Job {
+  const config: Overrides = { ...overrides, testMatch: PASTED_TEST, workers: 1 };
+  return {
+    image,
+    files: [
+      { path: `${JOB.work}/${PASTED_TEST}`, content: source },
+      {
+        path: `${JOB.work}/${CONFIG}`,
+        content: `module.exports = require('../config.cjs').configure({}, ${JSON.stringify(config)});\n`,
+      },
+      // Ends the search for a package.json, whose "type" would change how the test is loaded.
+      { path: `${JOB.work}/package.json`, content: '{}\n' },
+    ],
+    spec: { cwd: JOB.work, args: ['--config', CONFIG, ...args], env },
+  };
+}
+
+/** Everything in the job's folder. `job.json` comes last, so that the budget starts once the rest has arrived. */
+export function* folderOf(job: Job, late: () => Pick<JobSpec, 'nonce' | 'budgetMs' | 'modules'>): Generator<JobFile> {
+  for (const [path, content] of Object.entries(CONTAINER_CODE)) yield { path, content };
+  yield* job.files;
+  yield { path: JOB.spec, content: JSON.stringify({ ...job.spec, ...late() } satisfies JobSpec) };
+}

@@ -1,0 +1,62 @@
+import type { ContainerCreateOptions } from 'dockerode';
+import { Fault } from '../../fault.ts';
+import { type Engine, refused } from './engine.ts';
+
+export interface Confinement {
+  memoryLimitMb: number;
+  /** A Docker network to join; empty for the engine's default. */
+  network: string;
+}
+
+/** Where a job's folder is in its container. */
+export const JOB_DIR = '/pandora/job';
+
+/** Threads count too, and one Chromium has a few hundred. */
+export const MAX_PROCESSES = 4096;
+
+const SHARED_MEMORY_BYTES = 512 * 1024 * 1024;
+
+/** A container that runs `node` with `args` and can reach nothing of its host but the network. */
+export function confined(
+  image: string,
+  args: string[],
+  { memoryLimitMb, network }: Confinement,
+): ContainerCreateOptions {
+  const memoryBytes = memoryLimitMb * 1024 * 1024;
+  return {
+    Image: image,
+    Entrypoint: ['node'],
+    Cmd: args,
+    Healthcheck: { Test: ['NONE'] },
+    HostConfig: {
+      AutoRemove: true,
+      Init: true,
+      IpcMode: 'private',
+      ShmSize: SHARED_MEMORY_BYTES,
+      Memory: memoryBytes,
+      MemorySwap: memoryBytes,
+      PidsLimit: MAX_PROCESSES,
+      CapDrop: ['ALL'],
+      SecurityOpt: ['no-new-privileges'],
+      Ulimits: [{ Name: 'core', Soft: 0, Hard: 0 }],
+      // The output is not masked yet, and must not reach the worker's disk or its log collector.
+      LogConfig: { Type: 'none', Config: {} },
+      NetworkMode: network || undefined,
+    },
+  };
+}
+
+/** Refuses a network that does not exist, and the host's under any name or id. */
+export async function checkNetwork(engine: Engine, network: string, signal: AbortSignal): Promise<void> {
+  if (!network || network === 'default') return;
+  const remedy = `Choose another from "docker network ls" on ${engine.name}.`;
+  const { Driver } = await engine
+    .request(`network inspect ${network}`, signal, (docker) => docker.getNetwork(encodeURIComponent(network)).inspect())
+    .catch((cause: unknown) => {
+      throw refused(cause, 404)
+        ? new Fault('task', `There is no Docker network ${network}.`, { remedy, cause })
+        : cause;
+    });
+  if (Driver === 'host')
+    throw new Fault('task', `${network} is the host's own network, which a test may not join.`, { remedy });
+}

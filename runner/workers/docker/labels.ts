@@ -1,0 +1,42 @@
+import { createHash } from 'node:crypto';
+import { hostname } from 'node:os';
+import { thisOwner } from './owner.ts';
+
+/** Everything that we create on an engine carries these, and we remove nothing that lacks `task`. */
+export const LABEL = {
+  task: 'pandora_playwright.task',
+  /** The version of this scheme. */
+  format: 'pandora_playwright.format',
+  /** See `taskKey`. */
+  key: 'pandora_playwright.key',
+  role: 'pandora_playwright.role',
+  /** The process that made it. */
+  owner: 'pandora_playwright.owner',
+  /** Seconds after its creation at which it expires. Relative, so that only the engine's clock matters. */
+  lifetime: 'pandora_playwright.lifetime',
+} as const;
+
+/** `run` holds or awaits a place in the engine's queue. The others hold none. */
+export type Role = 'run' | 'kept' | 'install';
+
+export function labelsFor(task: string, role: Role, lifetimeMs: number): Record<string, string> {
+  return {
+    [LABEL.task]: task,
+    [LABEL.format]: '1',
+    [LABEL.key]: taskKey(task),
+    [LABEL.role]: role,
+    [LABEL.owner]: thisOwner(),
+    [LABEL.lifetime]: String(Math.ceil(lifetimeMs / 1000)),
+  };
+}
+
+/** Tells tasks apart on a shared worker: two Pandora servers both call their first task md5("1"). */
+export function taskKey(task: string): string {
+  return createHash('md5').update(`${hostname()}\n${task}`).digest('hex').slice(0, 10);
+}
+
+/** A name that Docker accepts, in which people can recognise the task. `part` tells its containers apart. */
+export function nameFor(task: string, part = ''): string {
+  const slug = (text: string): string => text.replace(/[^A-Za-z0-9]+/g, '-').slice(0, 32);
+  return ['pandora_playwright', slug(task), taskKey(task), slug(part)].filter(Boolean).join('_');
+}
