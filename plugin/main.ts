@@ -10,9 +10,11 @@ interface Command {
 /** Each command is loaded only when it runs: the libraries together cost several times Node's own start. */
 const COMMANDS = new Map<string, () => Promise<Command>>([
   ['audit', () => import('./commands/audit.ts')],
+  ['check', () => import('./commands/check.ts')],
   ['detect', () => import('./commands/detect.ts')],
   ['list', () => import('./commands/list.ts')],
   ['password', () => import('./commands/password.ts')],
+  ['test', () => import('./commands/test.ts')],
   ['wizard-step', () => import('./commands/wizard-step.ts')],
 ]);
 
@@ -23,8 +25,7 @@ async function main(argv: readonly string[]): Promise<ExitCode> {
     return EXIT.ok;
   }
   const load = COMMANDS.get(first);
-  if (!load) throw new UsageError(`Unknown command ${first}.`);
-  return (await load()).run(rest);
+  return load ? (await load()).run(rest) : (await import('./commands/monitor.ts')).run(argv);
 }
 
 function report(thrown: unknown): ExitCode {

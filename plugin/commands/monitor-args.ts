@@ -1,0 +1,39 @@
+import type { ArgumentsCamelCase, InferredOptionTypes } from 'yargs';
+import { TENTACLE_OPTIONS } from '../delivery/tentacle-options.ts';
+import { UsageError } from '../exit-code.ts';
+import { commandLine, parse } from './command-line.ts';
+import { TASK_OPTIONS } from './task-options.ts';
+
+const USAGE = `Runs a Playwright test in Docker and reports it to Pandora FMS.
+
+  $0 -c CONF -s TEST -t TASK [options]   monitor, as Pandora does
+  $0 test PATH                           run a test or a project, for people
+  $0 check -c CONF                       try each link to the browser
+  $0 list | detect | audit DIR           read a project without running it
+
+Each command has its own --help.`;
+
+const VALUE = { type: 'string', requiresArg: true } as const;
+
+const OPTIONS = {
+  ...TASK_OPTIONS,
+  conf: { ...TASK_OPTIONS.conf, demandOption: true },
+  test: { ...VALUE, alias: 's', demandOption: true, describe: 'The test file, or a project folder' },
+  task: { ...VALUE, alias: 't', demandOption: true, describe: "The task's name, for its container and its state" },
+  interval: { ...VALUE, alias: 'i', default: '300', describe: "The agents' interval, in seconds" },
+  group: { ...VALUE, alias: 'g', default: '0', describe: "The new agents' group: an id, or with -x a name" },
+  xml_mode: { type: 'boolean', alias: 'x', describe: 'Send agent XML over Tentacle instead of printing JSON' },
+  temp: { ...VALUE, alias: 'T', default: '/tmp', describe: 'With -x, where undelivered XML waits' },
+  ...TENTACLE_OPTIONS,
+} as const;
+
+export type MonitorArgs = ArgumentsCamelCase<InferredOptionTypes<typeof OPTIONS>>;
+
+export function monitorArgs(argv: readonly string[]): MonitorArgs {
+  const [first] = argv;
+  if (first && !first.startsWith('-')) throw new UsageError(`Unknown command ${first}.`);
+  const args = parse(commandLine(USAGE).options(OPTIONS), argv) as MonitorArgs;
+  const blank = (['conf', 'test', 'task'] as const).find((flag) => args[flag].trim() === '');
+  if (blank) throw new UsageError(`--${blank} is empty.`);
+  return args;
+}

@@ -1,0 +1,33 @@
+import type { Deadline } from '../../runner/deadline.ts';
+import type { Observer } from '../../runner/execute.ts';
+import type { Door } from '../../runner/text/door.ts';
+import type { Trace } from '../../runner/trace.ts';
+import { printError } from '../output.ts';
+import type { StateStore } from '../state/store.ts';
+
+/** What a command gives a run, besides its task. */
+export interface RunContext {
+  deadline: Deadline;
+  door: Door;
+  trace: Trace;
+  state: StateStore;
+  /** Runs on this machine with no container. Only a flag can ask for it, never a task. */
+  host?: HostPlaywright;
+  /** Lets `test.only` narrow the run, as someone editing a test expects. */
+  allowOnly?: boolean;
+  /** More arguments for `playwright test`. */
+  args?: string[];
+  observe?: Observer;
+}
+
+export interface HostPlaywright {
+  /** The `node_modules` that holds it. */
+  modules: string;
+  /** A Chromium to use because Playwright's own is not installed. */
+  chromium?: string;
+}
+
+/** The `-v` trace: timestamped lines on stderr, with secrets masked. */
+export function tracer(verbose: boolean, door: Door): Trace {
+  return verbose ? (line) => printError(`${new Date().toISOString()} ${door.line(line, 4000)}\n`) : () => {};
+}

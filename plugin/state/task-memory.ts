@@ -1,0 +1,37 @@
+import type { AgentHistory } from '../agents/history.ts';
+import type { RecordFormat } from './store.ts';
+
+/** What is remembered of a task, under the md5 of its name. */
+export interface TaskMemory {
+  /** When its last run ended. */
+  endedAtMs: number;
+  agents: AgentHistory[];
+}
+
+export const TASK_MEMORY: RecordFormat<TaskMemory> = {
+  folder: 'tasks',
+  version: 1,
+  matches(data): data is TaskMemory {
+    const memory = data as Partial<TaskMemory> | null;
+    return typeof memory?.endedAtMs === 'number' && isListOf(memory.agents, isAgentHistory);
+  },
+};
+
+function isAgentHistory(data: unknown): boolean {
+  const agent = data as Partial<AgentHistory> | null;
+  return (
+    isText(agent?.name) &&
+    isText(agent?.alias) &&
+    isListOf(agent?.phases, isText) &&
+    isListOf(agent?.lastNames ?? [], isText) &&
+    isListOf(agent?.metrics, (metric) => isText((metric as { name?: unknown } | null)?.name))
+  );
+}
+
+function isText(data: unknown): boolean {
+  return typeof data === 'string' && data !== '';
+}
+
+function isListOf(data: unknown, isItem: (item: unknown) => boolean): boolean {
+  return Array.isArray(data) && data.every(isItem);
+}

@@ -1,0 +1,102 @@
+import { stat } from 'node:fs/promises';
+import { explain, Fault } from '../../runner/fault.ts';
+import { UsageError } from '../exit-code.ts';
+import { readEnvironment } from './environment.ts';
+import { readSettings } from './read-settings.ts';
+import { readText } from './read-text.ts';
+import { insideRoot, type Roots } from './roots.ts';
+import type { Settings } from './settings.ts';
+import { parseTaskJson, type Written } from './task-json.ts';
+
+export interface Task {
+  name: string;
+  settings: Settings;
+  /** Absent when it was not asked for, or could not be read. */
+  source?: Source;
+  env: Record<string, string>;
+  /** The values to mask. */
+  secrets: string[];
+  roots: Roots;
+  warnings: string[];
+  /** Why the task cannot run. The rest is still filled in as far as it could be read, so that its agents can be told. */
+  fault?: Fault;
+}
+
+export type Source = { kind: 'file'; text: string } | { kind: 'project'; dir: string };
+
+export interface TaskFiles {
+  name: string;
+  /** The task JSON. Without one every setting has its default. */
+  conf?: string;
+  /** A test file or a project folder. */
+  test?: string;
+  /** `KEY=FILE`, as given to `--field`. */
+  fields: readonly string[];
+  /** Settings from flags, which win over the files. */
+  flags?: readonly Written[];
+  roots: Roots;
+}
+
+const MAX_CONF_MB = 1;
+const MAX_TEST_MB = 5;
+
+/** Reads a task, and gathers everything that is wrong with it into one fault. */
+export async function readTask(files: TaskFiles): Promise<Task> {
+  const problems: string[] = [];
+  const attempt = async <T>(read: () => Promise<T>): Promise<T | undefined> => {
+    try {
+      return await read();
+    } catch (thrown) {
+      if (!(thrown instanceof Fault)) throw thrown;
+      problems.push(explain(thrown));
+      return undefined;
+    }
+  };
+
+  const { conf } = files;
+  const json = parseTaskJson((conf && (await attempt(() => readText(conf, 'The task JSON', MAX_CONF_MB)))) ?? '{}');
+  const fields: Written[] = [];
+  for (const field of files.fields)
+    fields.push((await attempt(() => readField(field))) ?? [field.split('=')[0] ?? '', null]);
+  const { settings, ...read } = readSettings(json.entries, fields, files.flags ?? []);
+  const { env, secrets, ...environment } = readEnvironment(settings);
+  // What follows a syntax error is a guess, good enough to name agents but not to complain about.
+  problems.push(...(json.problem ? [json.problem] : [...read.problems, ...environment.problems]));
+  const source = await attempt(() => readSource(files, settings));
+
+  const remedy = 'Mend the task and run it again.';
+  const fault = problems.length > 0 ? new Fault('task', problems.join('\n'), { remedy }) : undefined;
+  return {
+    name: files.name,
+    settings,
+    source,
+    env,
+    secrets,
+    roots: files.roots,
+    warnings: json.problem ? [] : read.warnings,
+    fault,
+  };
+}
+
+async function readField(field: string): Promise<Written> {
+  const [, key, path] = /^([^=]+)=(.+)$/s.exec(field) ?? [];
+  if (!key || !path) throw new UsageError('--field takes KEY=FILE.');
+  return [key, (await readText(path, `The file for ${key}`, MAX_CONF_MB)).replace(/\n$/, '')];
+}
+
+async function readSource({ test, roots }: TaskFiles, { project }: Settings): Promise<Source | undefined> {
+  if (test === undefined) return undefined;
+  const path = project ? insideRoot(roots.projects, project, 'project') : test;
+  if ((await stat(path).catch(() => undefined))?.isDirectory()) return { kind: 'project', dir: path };
+  if (project)
+    throw new Fault('task', `project names ${path}, which is not a folder.`, { remedy: 'Put the project there.' });
+
+  // Editors of the DOS family end a file with Ctrl-Z.
+  const text = (await readText(path, 'The test file', MAX_TEST_MB)).replace(/\cZ\s*$/, '');
+  if (/^\s*(?:_[A-Za-z0-9]+_\s*)?$/.test(text)) {
+    throw new Fault('task', 'The test is missing: its file is empty.', {
+      remedy: 'Paste a Playwright test into the Test setup step of the wizard, and save that step.',
+    });
+  }
+  return { kind: 'file', text };
+}
