@@ -14,7 +14,8 @@ export interface PlaywrightVersion {
 
 /** `playwright` has the test runner too, as `playwright/test`. */
 const RUNNERS = ['@playwright/test', 'playwright'];
-const FIRST_ON_NOBLE = '1.45.0';
+/** The Ubuntu releases of Microsoft's images, each with the first Playwright that was published on it. */
+const UBUNTU_RELEASES = Object.entries({ noble: '1.45.0', jammy: '1.23.0' });
 
 export function playwrightVersionOf(
   tree: SourceTree,
@@ -48,7 +49,8 @@ export function playwrightVersionOf(
 /** Microsoft's image, whose browsers are the ones that this version wants. */
 export function imageFor(version: string | null): string {
   if (version === null || semver.prerelease(version)) return DEFAULT_IMAGE;
-  return `mcr.microsoft.com/playwright:v${version}-${semver.gte(version, FIRST_ON_NOBLE) ? 'noble' : 'jammy'}`;
+  const [release = 'focal'] = UBUNTU_RELEASES.find(([, first]) => semver.gte(version, first)) ?? [];
+  return `mcr.microsoft.com/playwright:v${version}-${release}`;
 }
 
 function pick(candidates: string[], range = '*'): string | null {

@@ -45,7 +45,7 @@ export interface Unknown extends Known {
   kind: 'unknown';
   /** Set for what comes from outside the tree: `process.env.PORT`, `path.join`, `@playwright/test.devices`. */
   name?: string;
-  /** Set when it is one of these, by a condition that cannot be decided. */
+  /** Set when it is one of these, by a condition that cannot be decided. A lone option is an item that may be absent. */
   options?: Value[];
 }
 

@@ -1,7 +1,8 @@
 import type { CallExpression, NewExpression, Node, ObjectExpression, OptionalCallExpression } from '@babel/types';
 import { keyName, unwrap } from '../syntax.ts';
 import { assuming, emptyObject, literal, oneOf, unknown, type Value, variableOf } from '../value.ts';
-import { callMethod, callOutsider, regExpValue } from './library.ts';
+import { callOutsider, regExpValue } from './library.ts';
+import { callMethod } from './methods.ts';
 import { member, outsider, spreadInto, spreadItems } from './objects.ts';
 import { binary, conditional, logical, unary } from './operators.ts';
 import type { Scope } from './scope.ts';

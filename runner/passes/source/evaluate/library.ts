@@ -2,7 +2,6 @@ import { basename, dirname, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import {
   assuming,
-  decided,
   emptyObject,
   get,
   itemsOf,
@@ -10,12 +9,10 @@ import {
   oneOf,
   type Place,
   stringOf,
-  truthOf,
   unknown,
   type Value,
-  variableOf,
 } from '../value.ts';
-import { merged, spreadInto, spreadItems } from './objects.ts';
+import { merged, spreadInto } from './objects.ts';
 import { unary } from './operators.ts';
 import type { Session } from './scope.ts';
 
@@ -34,6 +31,10 @@ export function callOutsider(name: string, args: Value[], place: Place, session:
       if (first.kind !== 'object') return merged(args, place, session);
       for (const source of rest) spreadInto(first, source, session);
       return first;
+    case 'Object.keys':
+    case 'Object.values':
+    case 'Object.entries':
+      return listEntries(name, first, place, session);
     case 'Boolean':
       return unary('!', unary('!', first, place), place);
     case 'Number':
@@ -44,33 +45,6 @@ export function callOutsider(name: string, args: Value[], place: Place, session:
       return unknown(place, 'require');
     default:
       return assuming(callWithTexts(name, args.map(stringOf), place, session), ...args);
-  }
-}
-
-/** A method of an array or a text, or of an environment variable, which is then taken as unset. */
-export function callMethod(target: Value, method: string, args: Value[], place: Place, session: Session): Value {
-  const [first] = args;
-  if (variableOf(target) !== undefined) return decided(target);
-  if (target.kind === 'literal' && method === 'toString') return literal(String(target.value), place);
-  if (target.kind !== 'array') return unknown(place);
-  session.spend(target.items.length);
-  const withItems = (items: Value[]): Value => ({ ...target, items });
-  switch (method) {
-    case 'push':
-      target.items.push(...args);
-      return unknown(place);
-    case 'concat':
-      return withItems([target, ...args].flatMap((arg) => (arg.kind === 'array' ? spreadItems(arg, session) : [arg])));
-    case 'map':
-      if (first?.kind !== 'function') return unknown(place);
-      return withItems(target.items.map((item, index) => first.call([item, literal(index, place)])));
-    case 'filter':
-      if (first?.kind === 'function') return withItems(kept(target.items, (item) => first.call([item])));
-      return first?.kind === 'unknown' && first.name === 'Boolean'
-        ? withItems(kept(target.items, (item) => item))
-        : unknown(place);
-    default:
-      return unknown(place);
   }
 }
 
@@ -87,8 +61,14 @@ export function regExpValue(pattern: string, flags: string | undefined, place: P
   }
 }
 
-function kept(items: Value[], test: (item: Value) => Value): Value[] {
-  return items.filter((item) => truthOf(decided(test(item))) !== false);
+function listEntries(name: string, object: Value, place: Place, session: Session): Value {
+  if (object.kind !== 'object' || object.open) return unknown(place);
+  session.spend(object.entries.size);
+  const items = [...object.entries].map(([key, value]): Value => {
+    if (name === 'Object.entries') return { kind: 'array', items: [literal(key, value), value], ...place };
+    return name === 'Object.keys' ? literal(key, value) : value;
+  });
+  return { kind: 'array', items, ...place };
 }
 
 function callWithTexts(name: string, args: (string | undefined)[], place: Place, session: Session): Value {

@@ -46,8 +46,11 @@ function importName(specifier: string, name: string, place: Place, session: Sess
   const module = session.load(specifier, place);
   if (name === '*') return module;
   if (name === 'default') return defaultExport(module);
-  // A class or an enum is exported without being evaluated, so a name that is missing is unknown, not undefined.
-  return module.kind === 'object' ? (module.entries.get(name) ?? unknown(place)) : member(module, name, place, session);
+  // A module may pass on a package's exports, `defineConfig` among them, so what it lacks is still known by its name.
+  return (
+    (module.kind === 'object' && module.entries.get(name)) ||
+    member(module.kind === 'unknown' && module.name ? module : unknown(place, specifier), name, place, session)
+  );
 }
 
 function collectExports(statement: Node, scope: Scope, exported: ObjectValue): void {

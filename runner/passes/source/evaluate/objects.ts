@@ -70,10 +70,11 @@ export function spreadInto(target: ObjectValue, source: Value, session: Session)
   }
 }
 
-/** `[...source]`. Of a source that is one of several, the items of all are taken. */
+/** `[...source]`. Of a source that is one of several, each item may or may not be there. */
 export function spreadItems(source: Value, session: Session): Value[] {
+  const taken = (item: Value): Value => (source.kind === 'array' ? assuming(item, source) : oneOf([item], item));
   const items = optionsOf(source).flatMap((option) =>
-    option.kind === 'array' ? option.items.map((item) => assuming(item, source)) : [unknown(option)],
+    option.kind === 'array' ? option.items.map(taken) : [unknown(option)],
   );
   session.spend(items.length);
   return items;

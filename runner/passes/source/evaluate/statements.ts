@@ -1,7 +1,8 @@
-import type { IfStatement, Node } from '@babel/types';
-import { assuming, decided, type FunctionValue, literal, oneOf, truthOf, unknown, type Value } from '../value.ts';
-import { evaluate, evaluateKey } from './expressions.ts';
-import { member, merged } from './objects.ts';
+import type { ForOfStatement, IfStatement, Node } from '@babel/types';
+import { visit } from '../syntax.ts';
+import { decided, type FunctionValue, literal, oneOf, truthOf, unknown, type Value } from '../value.ts';
+import { bind } from './bind.ts';
+import { evaluate } from './expressions.ts';
 import type { Scope } from './scope.ts';
 
 /** The values that the statements so far may have returned, and whether one of them surely did. */
@@ -10,7 +11,7 @@ interface Returns {
   done: boolean;
 }
 
-/** Follows declarations, assignments, conditions and returns. A loop's body is followed once, as code that may not run. */
+/** Follows declarations, assignments, conditions and returns. A loop that cannot be unrolled is followed once, in doubt. */
 export function follow(statements: Node[], scope: Scope, returns: Returns = { values: [], done: false }): Returns {
   for (const statement of statements) {
     const declared = 'declaration' in statement ? statement.declaration : statement;
@@ -39,36 +40,6 @@ export function close(node: Node, outer: Scope): FunctionValue {
   return { kind: 'function', call, ...place };
 }
 
-/** Declares the names of a pattern, and returns them. */
-export function bind(pattern: Node, value: Value, scope: Scope): string[] {
-  const place = scope.placeOf(pattern);
-  const part = (key: string | undefined): Value =>
-    key === undefined ? unknown(place) : member(value, key, place, scope.session);
-  switch (pattern.type) {
-    case 'Identifier':
-      scope.declare(pattern.name, value);
-      return [pattern.name];
-    case 'AssignmentPattern': {
-      const given = decided(value);
-      const absent = given.kind === 'literal' && given.value === undefined;
-      return bind(pattern.left, absent ? assuming(evaluate(pattern.right, scope), given) : value, scope);
-    }
-    case 'ArrayPattern':
-      return pattern.elements.flatMap((element, index) => (element ? bind(element, part(String(index)), scope) : []));
-    case 'ObjectPattern': {
-      const rest = merged([value], place, scope.session);
-      return pattern.properties.flatMap((property) => {
-        if (property.type === 'RestElement') return bind(property.argument, rest, scope);
-        const key = evaluateKey(property.key, property.computed, scope);
-        rest.entries.delete(key ?? '');
-        return bind(property.value, part(key), scope);
-      });
-    }
-    default:
-      return [];
-  }
-}
-
 function followOne(node: Node, scope: Scope, returns: Returns): void {
   const place = scope.placeOf(node);
   switch (node.type) {
@@ -95,6 +66,9 @@ function followOne(node: Node, scope: Scope, returns: Returns): void {
     case 'IfStatement':
       followIf(node, scope, returns);
       break;
+    case 'ForOfStatement':
+      followForOf(node, scope, returns);
+      break;
     case 'ReturnStatement':
       returns.values.push(node.argument ? evaluate(node.argument, scope) : literal(undefined, place));
       returns.done = true;
@@ -113,6 +87,22 @@ function followIf(node: IfStatement, scope: Scope, returns: Returns): void {
       [[node.consequent], alternate].filter((branch) => followInDoubt(branch, scope, returns)).length === 2;
 }
 
+function followForOf(node: ForOfStatement, scope: Scope, returns: Returns): void {
+  const list = evaluate(node.right, scope);
+  const variable = node.left.type === 'VariableDeclaration' ? node.left.declarations[0]?.id : undefined;
+  let certain = list.kind === 'array';
+  visit(node.body, ({ type }) => {
+    scope.session.spend(1);
+    if (type === 'BreakStatement' || type === 'ContinueStatement') certain = false;
+  });
+  for (const item of list.kind === 'array' ? list.items : [unknown(list)]) {
+    scope.session.spend(1);
+    const inner = scope.child();
+    if (variable) bind(variable, item, inner);
+    (certain ? follow : followInDoubt)([node.body], inner, returns);
+  }
+}
+
 /** Whether the branch, if taken, surely returns. */
 function followInDoubt(branch: Node[], scope: Scope, returns: Returns): boolean {
   scope.session.doubt++;
@@ -125,7 +115,6 @@ function uncertainBranches(node: Node): Node[][] {
   switch (node.type) {
     case 'ForStatement':
     case 'ForInStatement':
-    case 'ForOfStatement':
     case 'WhileStatement':
     case 'DoWhileStatement':
       return [[node.body]];

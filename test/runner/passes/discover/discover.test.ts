@@ -116,6 +116,11 @@ describe('test files', () => {
     [`{ testDir: process.env.DIR, testMatch: '*.e2e.ts' }`, [FLOW], 'testDir cannot be read'],
     [`{ testDir: 'e2e', testMatch: patterns() }`, [E2E], 'testMatch cannot be read'],
     [`{ testDir: 'e2e', testMatch: ['*.e2e.ts', other] }`, [E2E, FLOW], 'A pattern of testMatch cannot be read'],
+    [
+      `{ testIgnore: ['unit/**', ...(isSlow() ? ['e2e/**'] : [])] }`,
+      [ROOT, E2E],
+      'A pattern of testIgnore cannot be read',
+    ],
     ['{ testIgnore: `${dir}/**` }', DEFAULTS, 'testIgnore cannot be read'],
     [`{ testDir: 'e2e', projects: makeProjects() }`, [E2E], 'projects cannot be read'],
     [`{ testDir: process.env.DIR ?? 'e2e' }`, [E2E], 'testDir is read with DIR unset'],

@@ -136,6 +136,7 @@ describe('the version without a lockfile', () => {
   test.each([
     ['1.45.0', '1.45.0', microsoft('v1.45.0-noble'), undefined],
     ['1.44.1', '1.44.1', microsoft('v1.44.1-jammy'), undefined],
+    ['1.19.1', '1.19.1', microsoft('v1.19.1-focal'), undefined],
     ['^1.50.1', '1.50.1', microsoft('v1.50.1-noble'), 'the lowest that ^1.50.1 allows'],
     ['~1.50', '1.50.0', microsoft('v1.50.0-noble'), 'the lowest that ~1.50 allows'],
     ['catalog:', '1.52.0', microsoft('v1.52.0-noble'), undefined],

@@ -38,12 +38,14 @@ test.each([
   `export default make({ a: 1 }); function make({ a = 2 }) { return { a }; }`,
   `export { config as default } from './base.js'`,
   `import { config } from './barrel'; export default { a: 0, ...config }`,
+  `import { defineConfig } from './runner'; export default defineConfig({ a: 1 })`,
   `import data from './data.json'; export default data`,
   `export default { ...(process.env.NO && { a: 2 }), ...(process.env.NO ? {} : { a: 1 }) }`,
 ])('%s', (source) => {
   const others = {
     'base.ts': 'export const config = { a: 1 }',
     'barrel/index.ts': `export * from '../base'`,
+    'runner.ts': `export * from '@playwright/test'`,
     'data.json': '{"a": 1}',
   };
   expect(read(source, others)).toEqual({ a: 1 });
@@ -63,7 +65,7 @@ test.each([
   ['somePackage.compute()', UNKNOWN],
   ['undecided ? 1 : 2', { oneOf: [1, 2] }],
   [`['a', 'b'].map((name) => ({ name }))`, [{ name: 'a' }, { name: 'b' }]],
-  ['[1, process.env.NO && 2, ...(undecided ? [3] : [4])].filter(Boolean)', [1, 3, 4]],
+  ['[1, process.env.NO && 2, ...(undecided ? [3] : [4])].filter(Boolean)', [1, { oneOf: [3] }, { oneOf: [4] }]],
 ])('%s is %o', (expression, expected) => {
   const source = `import path from 'node:path'; import * as url from 'url'; export default { a: ${expression} }`;
   expect(read(source, {}, { env: { CI: 'true' } })).toEqual({ a: expected });
@@ -71,6 +73,15 @@ test.each([
 
 test('an assignment that may not happen leaves both values', () => {
   expect(read('const c = { a: 1 }; if (undecided()) c.a = 2; export default c')).toEqual({ a: { oneOf: [1, 2] } });
+});
+
+test('a loop over a known list is unrolled, and what it may skip is in doubt', () => {
+  const source = `const list = [];
+    for (const [name, browser] of Object.entries({ a: 'Chromium', b: 'Firefox' }))
+      if (browser.toLowerCase().startsWith('fire')) list.push(name);
+    for (const name of ['c']) { if (undecided) continue; list.push(name); }
+    export default list`;
+  expect(read(source)).toEqual(['b', { oneOf: ['c'] }]);
 });
 
 test('defineConfig merges several configs, and their projects by name', () => {
@@ -105,6 +116,7 @@ test('a value knows its file, its line and what was assumed', () => {
 test.each([
   'export default {',
   `export { default } from './config'`,
+  'const a = [1]; for (const n of a) a.push(n); export default a',
   'const f = () => f(); export default f()',
   'const f = (n) => (n > 60 ? 1 : f(n + 1) + f(n + 1)); export default f(0)',
   `const f = (s, n) => (n > 60 ? s : f(s + s, n + 1)); export default f('a', 0)`,
