@@ -2,8 +2,10 @@ import { spawnSync } from 'node:child_process';
 import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { bin } from '../../package.json';
 import { openPassword, sealPassword } from '../../plugin/task/password.ts';
 import { ENCRYPTER } from '../../scripts/package/disco.ts';
+import { ROOT } from '../../scripts/project.ts';
 import { tempDir } from '../support/files.ts';
 
 function encrypter(args: string[], input = '', program = ENCRYPTER) {
@@ -30,6 +32,11 @@ test('it works through a link, and prints no newline', () => {
   const link = join(tempDir(), 'a link');
   symlinkSync(ENCRYPTER, link);
   expect(encrypter(['-d', '-p', sealPassword('año')], '', link)).toEqual({ status: 0, stdout: 'año', stderr: '' });
+});
+
+test("the npm package's launcher runs the same command", () => {
+  const args = [join(ROOT, bin.password_encrypter), '-d', '-p', sealPassword('año')];
+  expect(encrypter(args, '', process.execPath)).toEqual({ status: 0, stdout: 'año', stderr: '' });
 });
 
 test("the vendor's value gets a request to type the password again", () => {
