@@ -20,12 +20,12 @@ export class TentacleClient implements Disposable {
     const socket = tls
       ? connectTls({ host, port, servername: isIP(host) ? undefined : host, ...tls })
       : connect({ host, port });
-    const abort = (): unknown => socket.destroy(Object.assign(new Error('aborted'), { code: 'ABORT_ERR' }));
+    const abort = (): unknown => socket.destroy(coded('ABORT_ERR'));
     signal.addEventListener('abort', abort);
     if (signal.aborted) abort();
     socket
       .setNoDelay(true)
-      .setTimeout(SILENCE_MS, () => socket.destroy(Object.assign(new Error('silence'), { code: 'ETIMEDOUT' })))
+      .setTimeout(SILENCE_MS, () => socket.destroy(coded('ETIMEDOUT')))
       // An error between two requests surfaces at the next read.
       .on('error', () => {})
       .on('close', () => signal.removeEventListener('abort', abort));
@@ -59,7 +59,7 @@ export class TentacleClient implements Disposable {
   async #ask(request: string | Buffer, expected: RegExp): Promise<string> {
     this.#socket.write(request);
     const { value: reply } = await this.#replies.next().catch((cause) => this.#fail(cause));
-    if (!expected.test(reply)) this.#fail(notTentacle());
+    if (!expected.test(reply)) this.#fail(coded('EPROTO'));
     this.#stage = 'talking';
     return reply;
   }
@@ -72,14 +72,9 @@ export class TentacleClient implements Disposable {
 
 /** Proves that the server would take our files, and leaves nothing on it. */
 export async function checkTentacle(options: TentacleOptions, signal: AbortSignal): Promise<void> {
-  try {
-    using client = await TentacleClient.open(options, signal);
-    // The server refuses an empty file, but says so only to a client that it has let in.
-    await client.send('check', Buffer.alloc(0));
-  } catch (error) {
-    signal.throwIfAborted();
-    throw error;
-  }
+  using client = await TentacleClient.open(options, signal);
+  // The server refuses an empty file, but says so only to a client that it has let in.
+  await client.send('check', Buffer.alloc(0));
 }
 
 async function* replies(socket: Socket): AsyncGenerator<string, never> {
@@ -88,13 +83,14 @@ async function* replies(socket: Socket): AsyncGenerator<string, never> {
     const lines = (pending + (chunk as Buffer).toString('latin1')).split('\n');
     pending = lines.pop() ?? '';
     yield* lines;
-    if (pending.length > MAX_REPLY_BYTES) throw notTentacle();
+    if (pending.length > MAX_REPLY_BYTES) throw coded('EPROTO');
   }
-  throw Object.assign(new Error('closed'), { code: 'ECONNRESET' });
+  throw coded('ECONNRESET');
 }
 
-function notTentacle(): Error {
-  return Object.assign(new Error('unexpected reply'), { code: 'EPROTO' });
+/** Shaped like a system error, so that one diagnosis reads both. */
+function coded(code: string): Error {
+  return Object.assign(new Error(code), { code });
 }
 
 function md5(bytes: Buffer): Buffer {

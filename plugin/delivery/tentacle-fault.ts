@@ -17,7 +17,7 @@ export function hungUp(fault: Fault): boolean {
 }
 
 function diagnose(code: string, stage: Stage, options: TentacleOptions): [problem: string, remedy: string] {
-  if (code === 'ABORT_ERR') return ['had not taken everything when the run had to end', 'Check its load.'];
+  if (code === 'ABORT_ERR') return ['had not finished when time ran out', 'Check the network and its load.'];
   if (code === 'ETIMEDOUT') return ['did not answer in time', 'Check -S, the firewall and the load of the server.'];
   if (code === 'EPROTO') return ['does not speak Tentacle', 'Check the port in -S, and whether it needs TLS.'];
   if (code === 'ERR_TLS_CERT_ALTNAME_INVALID') {

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
-import { PassThrough, type Readable } from 'node:stream';
+import { PassThrough, Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import Docker from 'dockerode';
 import { pack } from 'tar-stream';
@@ -62,7 +62,7 @@ describe.skipIf(NO_SSHD).each(Object.entries(TRANSPORTS))('over %s', (transport,
     archive.entry({ name: 'big' }, content);
     archive.finalize();
     const container = await create(engine, 'cat /tmp/big');
-    await container.putArchive(archive, { path: '/tmp' });
+    await container.putArchive(Readable.from(archive), { path: '/tmp' });
     await expect(engine.getContainer('absent').putArchive(content, { path: '/tmp' })).rejects.toThrow('No such');
     const streams = [
       await container.attach({ stream: true, stdout: true }),

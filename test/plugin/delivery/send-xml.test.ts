@@ -103,9 +103,9 @@ test('an abort keeps what the server has not confirmed', async () => {
   });
 
   expect((await send(['a', 'b', 'c'], server.port, dir, controller.signal)).line).toMatch(
-    /1 of 3 .*had to end.* Kept 2 /,
+    /1 of 3 .*time ran out.* Kept 2 /,
   );
-  expect((await send(['d'], server.port, dir, controller.signal)).line).toMatch(/0 of 1 .*had to end.* Kept 3 /);
+  expect((await send(['d'], server.port, dir, controller.signal)).line).toMatch(/0 of 1 .*time ran out.* Kept 3 /);
 });
 
 test('runners that share an outbox send each file once', async () => {

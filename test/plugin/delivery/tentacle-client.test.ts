@@ -60,8 +60,8 @@ test('a closed port and another kind of server each say so', async () => {
   expect(await check({ port: endless })).toContain('does not speak Tentacle');
 });
 
-test("a check of a silent server ends with its signal's reason", async () => {
+test('an abort ends the check of a silent server', async () => {
   const controller = new AbortController();
-  const port = await listen(createServer(() => controller.abort(new Error('stop'))));
-  await expect(checkTentacle({ host: '127.0.0.1', port }, controller.signal)).rejects.toThrow('stop');
+  const port = await listen(createServer(() => controller.abort()));
+  await expect(checkTentacle({ host: '127.0.0.1', port }, controller.signal)).rejects.toThrow('time ran out');
 });
