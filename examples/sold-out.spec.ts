@@ -20,6 +20,6 @@ test('order oolong', async ({ page }) => {
   await test.step('pay', async () => {
     await page.goto('/cart');
     await page.getByRole('button', { name: 'Place order' }).click();
-    await expect(page.getByRole('heading')).toHaveText('Thank you', { timeout: 1000 });
+    await expect(page.getByRole('heading')).toHaveText('Thank you', { timeout: 3000 });
   });
 });

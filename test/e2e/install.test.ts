@@ -1,0 +1,48 @@
+import { cpSync, symlinkSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { expect, test } from 'vitest';
+import { capture } from '../../scripts/command.ts';
+import { ROOT } from '../../scripts/project.ts';
+import { tempDir } from '../support/files.ts';
+import { monitor } from '../support/monitor.ts';
+
+/** The project as a fresh clone has it, with the edits that are not committed yet. */
+function copyOfProject(): string {
+  const copy = tempDir();
+  cpSync(ROOT, copy, { recursive: true, filter: (path) => !['.git', 'node_modules', 'dist'].includes(basename(path)) });
+  return copy;
+}
+
+/** Installs `source` globally under a prefix of its own, and returns the status that its command measures. */
+async function installAndMonitor(source: string) {
+  const prefix = tempDir();
+  // With no compiler, npm skips the optional native addons, which the command does not use and which take half a minute.
+  const npm = ['CC=false', 'CXX=false', 'npm', 'install', '--prefer-offline', '--no-audit', '--no-fund'];
+  await capture('env', [...npm, '--global', '--install-links', `--prefix=${prefix}`, source]);
+
+  const spec = `test('installed', async ({ page }) => {
+    await page.setContent('<h1>Up</h1>');
+    await expect(page.getByRole('heading')).toHaveText('Up');
+  });`;
+  const program = [join(prefix, 'bin', 'pandora_playwright')];
+  const run = await monitor(spec, {}, { program, env: { PATH: process.env.PATH } });
+  return { code: run.code, stderr: run.stderr, status: run.agent('installed').value('Global status') };
+}
+
+test('the tarball of npm pack installs a command that runs a task', async () => {
+  const project = copyOfProject();
+  symlinkSync(join(ROOT, 'node_modules'), join(project, 'node_modules'));
+  const tarball = await capture('npm', ['pack', '--silent', `--pack-destination=${project}`, project]);
+
+  expect(await installAndMonitor(join(project, tarball))).toEqual({ code: 0, stderr: '', status: 1 });
+});
+
+test('a git URL installs a command that runs a task', async () => {
+  const project = copyOfProject();
+  const git = (...args: string[]) => capture('git', ['-C', project, ...args]);
+  await git('init');
+  await git('add', '--all');
+  await git('-c', 'user.name=test', '-c', 'user.email=test@localhost', 'commit', '--no-gpg-sign', '--message=Test');
+
+  expect(await installAndMonitor(`git+file://${project}`)).toEqual({ code: 0, stderr: '', status: 1 });
+});
