@@ -40,11 +40,15 @@ const CACHE: RecordFormat<Cached> = {
 };
 
 const MAX_HINTS = 20;
+/** A syntax tree takes some 40 times the size of its source. */
+const MAX_HINTED_LENGTH = 500_000;
 const HINTS_TIME_LIMIT_MS = 2000;
+const MAX_NOTES = 10;
 const MAX_DESCRIPTION_LENGTH = 500;
 
 /** The sleeps and other shaky waits of a pasted test, a line each. A file that cannot be read has none. */
 export function waitHints(source: string): string[] {
+  if (source.length > MAX_HINTED_LENGTH) return [];
   try {
     const findings = new TimeLimit(HINTS_TIME_LIMIT_MS).run(() => waitFindingsOf(source)) ?? [];
     const hints = findings.slice(0, MAX_HINTS).map(({ line, message, fix }) => `Line ${line}: ${message} ${fix}`);
@@ -88,6 +92,7 @@ function enrichmentOf(result: Audit | Refusal): AuditEnrichment {
   const lines = [
     `Architecture audit: test files ${testFiles}, page objects ${pageObjects}, fixtures ${fixtures}, helpers ${helpers}`,
     ...result.axes.map((axis) => `${axis.id} ${AXIS_TITLES[axis.id]}: ${axis.verdict}, ${summaryOf(axis)}`),
+    ...result.notes.slice(0, MAX_NOTES).map((note) => `Note: ${note}`),
   ];
   return { text: lines.join('\n'), modules: result.axes.map(moduleOf), warnings: [] };
 }

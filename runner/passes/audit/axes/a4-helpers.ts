@@ -16,7 +16,6 @@ const SYNONYMS = [
   ['http', 'api', 'request', 'client', 'rest', 'fetch'],
   ['auth', 'authentication', 'login', 'signin'],
   ['db', 'database', 'sql'],
-  ['date', 'time', 'datetime'],
   ['wait', 'sleep', 'delay'],
   ['common', 'shared', 'misc', 'general', ''],
 ];
@@ -103,7 +102,7 @@ function littleUsed(helpers: SuiteFile[], inventory: Inventory): Finding[] {
 }
 
 /** How many test files reach each declaration, by any path. Counting stops at enough, which keeps it linear. */
-function countUsers({ graph, tests, entryPoints }: Inventory): Map<SymbolId, number> {
+function countUsers({ graph, files, tests, entryPoints }: Inventory): Map<SymbolId, number> {
   const users = new Map<SymbolId, number>();
   const spread = (file: string, weight: number): void => {
     const reached = new Set(graph.declaredIn(file));
@@ -115,7 +114,17 @@ function countUsers({ graph, tests, entryPoints }: Inventory): Map<SymbolId, num
       if (nameOf(symbol) === BODY) for (const loaded of graph.loadedBy(fileOf(symbol))) reached.add(loaded);
     }
   };
-  for (const path of entryPoints) spread(path, ENOUGH_USERS);
+  for (const path of [...entryPoints, ...loadedUnseen(files)]) spread(path, ENOUGH_USERS);
   for (const { path } of tests) spread(path, 1);
   return users;
+}
+
+/** Files that are loaded though no import names them: Cucumber's steps, and those beside a `require` of a computed name. */
+function loadedUnseen(files: SuiteFile[]): string[] {
+  const folders = new Set(files.flatMap(({ path, loadsByComputedName }) => (loadsByComputedName ? dirname(path) : [])));
+  return files
+    .filter(
+      ({ path, loads }) => folders.has(dirname(path)) || loads.some(({ specifier }) => specifier.includes('cucumber')),
+    )
+    .map(({ path }) => path);
 }

@@ -46,7 +46,7 @@ const SELECTS: Record<Framework, (call: Call) => boolean> = {
     path[0] === 'cy' && (['get', 'contains', 'find', 'xpath'].includes(name) || BY_METHOD.test(name)),
   webdriverio: ({ name }) => name === '$' || name === '$$',
   'selenium-webdriver': ({ name, receiver, args }) =>
-    receiver === 'By' || (name.startsWith('findElement') && args[0]?.type === 'ObjectExpression'),
+    /^by$/i.test(receiver) || (name.startsWith('findElement') && args[0]?.type === 'ObjectExpression'),
 };
 
 const DRIVES: Record<Framework, (call: Call) => boolean> = {
@@ -57,10 +57,10 @@ const DRIVES: Record<Framework, (call: Call) => boolean> = {
 };
 
 /** Undefined where the selector is not written here, but comes from a page object, an import or an alias. */
-function kindOf({ name, receiver, args }: Call, outline: Outline): SelectorKind | undefined {
+function kindOf({ name, args }: Call, outline: Outline): SelectorKind | undefined {
   if (BY_METHOD.test(name))
     return name.endsWith('TestId') ? 'test id' : /Role|Label/.test(name) ? 'role or label' : 'text';
-  if (name === 'contains' || (receiver === 'By' && /linkText$/i.test(name))) return 'text';
+  if (name === 'contains' || /linkText$/i.test(name)) return 'text';
   if (name.startsWith('findElement')) return 'CSS';
   const selector = outline.textOf(args[0]);
   if (selector === undefined || selector.startsWith('@') || selector === '*') return undefined;

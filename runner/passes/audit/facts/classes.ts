@@ -76,5 +76,5 @@ function callsIn({ start, end }: Node, calls: Call[]): Call[] {
 /** The path alone: a host may carry a password, and a query a token. */
 function addressOf(url: string | undefined): string | undefined {
   const path = url?.replace(/^(\w+:\/\/[^/]*|\*+)/, '').replace(/\?.*/s, '');
-  return path && /\w/.test(path) ? `/${path.replace(/^\/|\/$/g, '')}` : undefined;
+  return path && /^\/?#?\/?\w/.test(path) ? `/${path.replace(/^\/|\/$/g, '')}` : undefined;
 }

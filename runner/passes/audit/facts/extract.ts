@@ -1,5 +1,6 @@
 import type { Program } from '@babel/types';
 import { importsOf } from '../../source/imports.ts';
+import { literalText } from '../../source/syntax.ts';
 import type { Framework } from '../result.ts';
 import { browserFactsOf } from './browser.ts';
 import { classesOf } from './classes.ts';
@@ -23,13 +24,16 @@ export function extractFacts(program: Program, framework: Framework): Facts {
     lines: end.column === 0 ? end.line - 1 : end.line,
     dataLines,
     loads,
+    loadsByComputedName: outline.calls.some(
+      ({ path, args }) => path.length === 1 && path[0] === 'require' && literalText(args[0]) === undefined,
+    ),
     imports,
     exports,
     exportsAllOf,
     declarations,
     fixtures: framework === 'playwright' ? fixturesOf(outline, values) : [],
     classes: classesOf(outline),
-    ...waitsOf(outline, imports),
+    ...waitsOf(outline, framework, imports),
     ...browserFactsOf(outline, framework, imports),
     ...testsOf(outline),
   };

@@ -8,6 +8,8 @@ export interface Facts extends ModuleFacts, WaitFacts, BrowserFacts, TestFacts {
 
 export interface ModuleFacts {
   loads: Import[];
+  /** As in `require('./' + name)`. */
+  loadsByComputedName: boolean;
   /** By local name. `name` is `*` for the whole module. */
   imports: Map<string, Imported>;
   /** By exported name: a local name, or another module's export. */

@@ -14,6 +14,7 @@ export class Outline {
 
   constructor(program: Program) {
     visit(program, (node, ancestors) => {
+      if (ancestors.length > MAX_NESTING) return 'skip';
       const call = callOf(node, ancestors);
       if (call) this.calls.push(call);
       else if (node.type === 'NewExpression') this.constructions.push({ node, ancestors: [...ancestors] });
@@ -22,6 +23,7 @@ export class Outline {
       else if (node.type === 'TSTypeReference') this.types.push(node);
       else if (node.type === 'VariableDeclarator' && node.init) this.#bind(node.id, node.init);
       else if (node.type === 'AssignmentPattern') this.#bind(node.left, node.right);
+      return undefined;
     });
   }
 
@@ -51,4 +53,6 @@ export class Outline {
   }
 }
 
+/** Each call keeps the way to it, which in generated code could take memory by the square of the file's size. */
+const MAX_NESTING = 150;
 const MAX_ARITHMETIC_DEPTH = 4;

@@ -1,5 +1,6 @@
 import type { NewExpression, Node } from '@babel/types';
-import { lineOf, visit } from '../../source/syntax.ts';
+import { dottedName, lineOf, visit } from '../../source/syntax.ts';
+import type { Framework } from '../result.ts';
 import { type Call, callOf, pathOf } from './calls.ts';
 import type { Imported, Sleep } from './facts.ts';
 import { isFunction, nameOfFunction, type Site } from './nodes.ts';
@@ -12,7 +13,7 @@ const DURATION_NAME = /(ms|millis(econds)?|sec(ond)?s?|time(out)?|delay|duration
 const DRIVER_NAME = /(driver|browser)$/i;
 
 /** The sleeps of a file, and the calls that may be calls of a wrapper around one. */
-export function sleepsOf(outline: Outline, imports: ReadonlyMap<string, Imported>): Sleep[] {
+export function sleepsOf(outline: Outline, framework: Framework, imports: ReadonlyMap<string, Imported>): Sleep[] {
   const sleeps: Sleep[] = [];
   const add = (site: Site, sleep: Pick<Sleep, 'line' | 'code' | 'via'>): void => {
     sleeps.push({ ...sleep, inside: wrapperAround(site), inSetup: isInSetUp(site) });
@@ -22,8 +23,10 @@ export function sleepsOf(outline: Outline, imports: ReadonlyMap<string, Imported
     const code = (): string =>
       `${path.length > 1 ? `${shortReceiver(call)}.` : ''}${name}(${duration(args[0], outline)})`;
     const imported = path.length === 1 ? imports.get(name) : undefined;
-    if (isSleep(call, outline) || isPromisedTimer(call, outline, imports)) add(call, { line, code: code() });
-    else if (mayCallWrapper(call, outline, imported)) {
+    if (isSleep(call, outline, framework) || isPromisedTimer(call, outline, imports)) add(call, { line, code: code() });
+    else if (name === 'setTimeout' && args[0] && dottedName(args[0]) === 'done' && !isInPromise(call)) {
+      add(call, { line, code: `setTimeout(done, ${duration(args[1], outline)})` });
+    } else if (mayCallWrapper(call, outline, imported)) {
       const via = { name, receiver: path.at(-2), numeric: isDuration(args[0], outline) };
       add(call, { line, code: code(), via });
     }
@@ -36,11 +39,17 @@ export function sleepsOf(outline: Outline, imports: ReadonlyMap<string, Imported
   return sleeps.sort((a, b) => a.line - b.line);
 }
 
-function isSleep({ name, receiver, path, args }: Call, outline: Outline): boolean {
+function isSleep({ node, name, receiver, path, args }: Call, outline: Outline, framework: Framework): boolean {
   if (name === 'waitForTimeout') return true;
   if (name === 'pause') return DRIVER_NAME.test(receiver) && args.length > 0;
   if (name === 'sleep') return DRIVER_NAME.test(receiver);
-  return name === 'wait' && path[0] === 'cy' && isDuration(args[0], outline);
+  // A Cypress chain may also start at a page object's method, as in `this.button().click().wait(500)`.
+  const isChain = path[0] === 'cy' || (framework === 'cypress' && isChained(node));
+  return name === 'wait' && isChain && isDuration(args[0], outline);
+}
+
+function isChained(call: Node): boolean {
+  return call.type === 'CallExpression' && 'object' in call.callee && callOf(call.callee.object) !== undefined;
 }
 
 /** `setTimeout` of `timers/promises` or through `promisify`, under any name. */
@@ -102,6 +111,10 @@ function wrapperAround({ ancestors }: Site): string | undefined {
     if (name !== undefined) return WRAPPER_NAMES.has(name) ? name : undefined;
   }
   return undefined;
+}
+
+function isInPromise({ ancestors }: Site): boolean {
+  return ancestors.some((node) => node.type === 'NewExpression' && dottedName(node.callee) === 'Promise');
 }
 
 function isInSetUp({ ancestors }: Site): boolean {

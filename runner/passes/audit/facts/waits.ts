@@ -1,3 +1,4 @@
+import type { Framework } from '../result.ts';
 import { type Call, callOf } from './calls.ts';
 import type { Imported, WaitFacts } from './facts.ts';
 import { propertyOf } from './nodes.ts';
@@ -25,9 +26,9 @@ const WEB_FIRST = new Map([
 /** What these do with a timeout, or a `count()`, has nothing to do with a page. */
 const OFF_PAGE = /^(request|axios|fetch|got|https?|(exec|spawn)(File)?(Sync)?|task|db|prisma|knex)$/;
 
-export function waitsOf(outline: Outline, imports: ReadonlyMap<string, Imported>): WaitFacts {
+export function waitsOf(outline: Outline, framework: Framework, imports: ReadonlyMap<string, Imported>): WaitFacts {
   return {
-    sleeps: sleepsOf(outline, imports),
+    sleeps: sleepsOf(outline, framework, imports),
     timeouts: outline.calls.flatMap((call) => {
       const ms = timeoutOf(call, outline);
       return ms ? { line: call.line, ms } : [];

@@ -26,6 +26,8 @@ const MAX_EXPANSIONS = 200;
 /** Follows a CI step through package scripts, make targets and shell scripts to the runner. */
 export function invocationsOf(step: Step, framework: Framework, workspace: Workspace): Invocation[] {
   const [program, subcommand] = RUNNERS[framework];
+  // The subcommand may be among the arguments in a variable.
+  const startsRun = (next = ''): boolean => !subcommand || next === subcommand || next.startsWith('$');
   const found: Invocation[] = [];
   const pending = [{ shell: step.shell, folder: step.folder }];
   const seen = new Set<string>();
@@ -34,9 +36,7 @@ export function invocationsOf(step: Step, framework: Framework, workspace: Works
     for (const words of commandsOf(script.shell)) {
       if (words[0] === 'cd') folder = resolve(folder, words[1] ?? '.');
       if (words[0] === 'echo' || words.includes('install')) continue;
-      const at = words.findIndex(
-        (word, index) => program.test(basename(word)) && (!subcommand || words[index + 1] === subcommand),
-      );
+      const at = words.findIndex((word, index) => program.test(basename(word)) && startsRun(words[index + 1]));
       const called = scriptsCalledBy(words, folder, workspace).filter((it) => !seen.has(it.folder + it.shell));
       if (called.length === 0 && at >= 0) found.push({ step, folder, args: words.slice(at + 1) });
       for (const next of called.slice(0, MAX_EXPANSIONS - seen.size)) {

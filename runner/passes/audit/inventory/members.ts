@@ -13,6 +13,7 @@ export interface Members {
   dataFixtures: string[];
 }
 
+const PRODUCT_FOLDER = /(^|\/)(src|app|lib|server|client|public|packages)\//;
 const TEST_NAME = /[._-](spec|test|cy)\.[cm]?[jt]sx?$/;
 
 /**
@@ -39,7 +40,7 @@ export function findMembers(
 
   const scripts = reader.paths.filter((path) => {
     if (notMembers.has(path) || TEST_NAME.test(path)) return false;
-    if (imported.has(path)) return isOwned(path) || drives(path) || isNamedMember(workspace, path);
+    if (imported.has(path)) return isOwned(path) || drives(path) || isSupportCode(workspace, path);
     if (!isOwned(path) || ofUnitTests.has(path) || isNamedUnitTest(path)) return false;
     // A component file among a suite's fixtures is a sample application.
     return !path.endsWith('x') && (roleByName(path) !== undefined || drives(path));
@@ -68,7 +69,8 @@ function ownFolders(workspace: Workspace, tests: string[], drivers: string[]): S
   return owned;
 }
 
-/** Such as a top-level `helpers.ts` or `lib/data-helper.js` that the tests import. */
-function isNamedMember(workspace: Workspace, path: string): boolean {
-  return roleByName(basename(path)) !== undefined && !/^(src|app)\//.test(path) && !isInApplication(workspace, path);
+/** What the tests import, in a package that holds no application: `api/users.ts`, or `lib/data-helper.js` by its name. */
+function isSupportCode(workspace: Workspace, path: string): boolean {
+  const mayBeProduct = PRODUCT_FOLDER.test(path) && !(path.startsWith('lib/') && roleByName(path));
+  return !mayBeProduct && (path.includes('/') || roleByName(path) !== undefined) && !isInApplication(workspace, path);
 }

@@ -22,6 +22,7 @@ const DEFAULT_NAMES: Record<Framework, RegExp> = {
 };
 const UNIT_LIBRARY =
   /^(vitest|node:test|bun:test|@jest\/globals|@testing-library\/(react|vue|angular|svelte|dom)|@vue\/test-utils|@angular\/core\/testing)$/;
+const END_TO_END_NAME = /\.(cy|e2e)\.|(^|\/)(e2e|cypress|specs)\//;
 const BROWSER_LIBRARY = /playwright|^cypress|^@wdio\/|webdriver/;
 
 export function findTestFiles(
@@ -63,9 +64,10 @@ function kindOf(path: string, reader: ScriptReader, byDefault: boolean): 'tests'
     reader.read(file)?.facts.loads.some(({ specifier }) => library.test(specifier)) ?? false;
   const drives = (file: string): boolean =>
     imports(file, BROWSER_LIBRARY) || !!reader.read(file)?.facts.driverLines.length;
-  if (imports(path, UNIT_LIBRARY) ? imports(path, BROWSER_LIBRARY) : drives(path)) return 'tests';
+  if (imports(path, UNIT_LIBRARY) ? imports(path, BROWSER_LIBRARY) : drives(path) || facts.fixturesAsked.has('page'))
+    return 'tests';
   const looksLikeUnit = imports(path, UNIT_LIBRARY) || isNamedUnitTest(path) || !suiteFolderOf(path);
-  if (!looksLikeUnit && !byDefault) return 'tests';
+  if (!looksLikeUnit && (!byDefault || END_TO_END_NAME.test(path))) return 'tests';
   const imported = (file: string): Iterable<string> => reader.read(file)?.targets.values() ?? [];
   const needsBrowser = (file: string): boolean =>
     imports(file, BROWSER_LIBRARY) || (!!suiteFolderOf(file) && drives(file));
