@@ -3,16 +3,12 @@ import { once } from 'node:events';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
-import type { Readable } from 'node:stream';
+import type { Readable, Writable } from 'node:stream';
 import { clipStart } from '../clip.ts';
-import { EVENTS_FD, NO_PLAYWRIGHT_EXIT_CODE } from '../playwright/channel.ts';
+import { ARGS_FD, EVENTS_FD, NO_PLAYWRIGHT_EXIT_CODE } from '../playwright/channel.ts';
 import type { Frame } from '../protocol.ts';
 import { JobFault } from './job-fault.ts';
-
-export interface Launch {
-  cwd: string;
-  env: NodeJS.ProcessEnv;
-}
+import type { Launch } from './launch.ts';
 
 const OUTPUT_TAIL_LENGTH = 8000;
 
@@ -23,16 +19,17 @@ export class PlaywrightProcess {
   readonly #child: ChildProcess;
   readonly #exited: Promise<unknown[]>;
 
-  constructor({ cwd, env }: Launch) {
+  /** `browserFile` describes a browser to start ahead. */
+  constructor({ cwd, env }: Launch, browserFile = '') {
     const launcher = join(__dirname, 'launcher.cjs');
-    this.#child = spawn(process.execPath, [launcher], {
+    this.#child = spawn(process.execPath, [launcher, browserFile], {
       cwd,
       env,
       detached: true,
-      stdio: ['pipe', 'pipe', 'pipe', 'pipe'],
+      stdio: ['ignore', 'pipe', 'pipe', 'pipe', 'pipe'],
     });
     this.#exited = once(this.#child, 'exit');
-    this.#child.stdin?.on('error', () => {});
+    this.#child.stdio[ARGS_FD]?.on('error', () => {});
     for (const stream of [this.#child.stdout, this.#child.stderr]) {
       stream?.setEncoding('utf8').on('data', (text: string) => {
         this.output = clipStart(this.output + text, OUTPUT_TAIL_LENGTH);
@@ -41,9 +38,13 @@ export class PlaywrightProcess {
     offerToOomKiller(this.#child.pid);
   }
 
+  get alive(): boolean {
+    return this.#child.exitCode === null && this.#child.signalCode === null;
+  }
+
   /** Runs `playwright test` with `args`, and hands over each of our reporter's frames. */
   async run(args: string[], onFrame: (frame: Frame) => void): Promise<void> {
-    this.#child.stdin?.end(JSON.stringify(args));
+    (this.#child.stdio[ARGS_FD] as Writable).end(JSON.stringify(args));
     for await (const line of createInterface({ input: this.#child.stdio[EVENTS_FD] as Readable })) {
       const frame = parseFrame(line);
       if (frame) onFrame(frame);

@@ -4,6 +4,9 @@ import type { Frame } from '../protocol.ts';
 /** The descriptor on which Playwright's main process talks to the job's program. Its workers do not inherit it. */
 export const EVENTS_FD = 3;
 
+/** Where the launcher waits for its arguments. Not stdin, which turns non-blocking once any module touches it. */
+export const ARGS_FD = 4;
+
 /** The launcher's exit code when there is no Playwright to launch, as a shell's for a missing command. */
 export const NO_PLAYWRIGHT_EXIT_CODE = 127;
 

@@ -1,3 +1,4 @@
+import { existsSync, realpathSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 
@@ -8,12 +9,35 @@ export interface Installation {
   require: NodeJS.Require;
 }
 
+const PACKAGES = ['@playwright/test', 'playwright'];
+
 export function findPlaywright(folder: string): Installation | undefined {
-  const fromFolder = createRequire(join(folder, 'index.js'));
-  for (const name of ['@playwright/test', 'playwright']) {
+  const cli = process.versions.pnp ? throughYarn(folder) : inModulesAbove(folder);
+  return cli === undefined ? undefined : { cli, require: createRequire(cli) };
+}
+
+/** Loads some of Playwright's files before they are needed. One that this version lacks is simply loaded later. */
+export function preload({ require }: Installation, files: readonly string[]): void {
+  for (const file of files) {
     try {
-      const cli = join(dirname(fromFolder.resolve(`${name}/package.json`)), 'cli.js');
-      return { cli, require: createRequire(cli) };
+      require(join(dirname(require.resolve('playwright/package.json')), file));
+    } catch {
+      // Whatever is wrong with it shows when Playwright loads it itself.
+    }
+  }
+}
+
+/** Not `require.resolve`: Node would remember that the project's package.json is missing, and it may be on its way. */
+function inModulesAbove(folder: string): string | undefined {
+  const cli = PACKAGES.map((name) => join(folder, 'node_modules', name, 'cli.js')).find(existsSync);
+  if (cli) return realpathSync(cli);
+  return dirname(folder) === folder ? undefined : inModulesAbove(dirname(folder));
+}
+
+function throughYarn(folder: string): string | undefined {
+  for (const name of PACKAGES) {
+    try {
+      return join(dirname(createRequire(join(folder, 'index.js')).resolve(`${name}/package.json`)), 'cli.js');
     } catch {
       // Try the next name.
     }

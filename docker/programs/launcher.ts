@@ -1,11 +1,15 @@
-/** Playwright's main process. It loads Playwright first and only then reads its arguments, as JSON, from stdin. */
+/** Playwright's main process. It loads Playwright first and only then reads its arguments, as JSON. */
 import { readFileSync } from 'node:fs';
-import { NO_PLAYWRIGHT_EXIT_CODE } from '../playwright/channel.ts';
-import { findPlaywright } from '../playwright/installation.ts';
+import { ARGS_FD, NO_PLAYWRIGHT_EXIT_CODE } from '../playwright/channel.ts';
+import { findPlaywright, preload } from '../playwright/installation.ts';
+import { forkSpareWorker } from '../warm/spare-worker.ts';
 
 const installation = findPlaywright(process.cwd());
 if (!installation) process.exit(NO_PLAYWRIGHT_EXIT_CODE);
 
-const args = JSON.parse(readFileSync(0, 'utf8')) as string[];
+forkSpareWorker(process.argv.slice(2));
+preload(installation, ['lib/program.js', 'lib/cli/testActions.js', 'lib/transform/babelBundle.js', 'test.js']);
+
+const args = JSON.parse(readFileSync(ARGS_FD, 'utf8')) as string[];
 process.argv = [process.execPath, installation.cli, 'test', ...args];
 installation.require(installation.cli);

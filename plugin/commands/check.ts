@@ -12,9 +12,10 @@ import {
 import { EXIT, type ExitCode } from '../exit-code.ts';
 import { print } from '../output.ts';
 import { type RunContext, tracer } from '../run/context.ts';
-import { measureOn, workerOn } from '../run/measure.ts';
+import { measureOn } from '../run/measure.ts';
 import { openEngine } from '../run/open-engine.ts';
 import { parentLimitMs, processDeadline } from '../run/time-limit.ts';
+import { workerOn } from '../run/worker-on.ts';
 import { StateStore } from '../state/store.ts';
 import { readTask, type Task } from '../task/task.ts';
 import { indent, terminalStyle } from '../terminal/style.ts';
@@ -86,7 +87,7 @@ async function checkWorker(task: Task, context: RunContext, tryLink: Try): Promi
 async function probe(engine: Engine, task: Task, context: RunContext): Promise<string> {
   const settings = { ...task.settings, keep_warm: false, debug: false, retries: 0, global_timeout: 60 };
   const probing: Task = { ...task, settings, source: { kind: 'file', text: PROBE } };
-  const { fault, tests, versions } = await measureOn(await workerOn(engine, probing), probing, context);
+  const { fault, tests, versions } = await measureOn(await workerOn(engine, probing, context), probing, context);
   if (fault) throw fault;
   const version = tests[0]?.annotations.find(({ type }) => type === 'version')?.description;
   if (version) return `${version}, Playwright ${versions.playwright}, Node ${versions.node}`;

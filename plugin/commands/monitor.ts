@@ -20,6 +20,9 @@ import { taskFiles } from './task-options.ts';
 /** What delivery over Tentacle may take, unless `timeout` leaves less. */
 const DELIVERY_MS = 60_000;
 
+/** A kept container removes itself after this many intervals without a run. */
+const IDLE_INTERVALS = 3;
+
 export async function run(argv: readonly string[]): Promise<ExitCode> {
   try {
     return await monitor(monitorArgs(argv));
@@ -37,7 +40,13 @@ async function monitor(args: MonitorArgs): Promise<ExitCode> {
   const { settings } = task;
   const door = new Door(task.secrets);
   const deadline = processDeadline(settings.run_timeout, parentLimitMs());
-  const context: RunContext = { deadline, door, trace: tracer(args.verbose === true, door), state: new StateStore() };
+  const context: RunContext = {
+    deadline,
+    door,
+    trace: tracer(args.verbose === true, door),
+    state: new StateStore(),
+    idleMs: IDLE_INTERVALS * placed.placement.intervalSeconds * 1000,
+  };
   context.trace(
     `Task ${task.name}: worker=${settings.worker_mode} browser=${settings.browser} image=${settings.docker_image} timeout=${settings.global_timeout}s deadline=${deadline.totalMs / 1000}s`,
   );

@@ -18,6 +18,8 @@ export interface RunContext {
   /** More arguments for `playwright test`. */
   args?: string[];
   observe?: Observer;
+  /** With `keep_warm`, how long the container waits for the next run. Without this it is not kept. */
+  idleMs?: number;
 }
 
 export interface HostPlaywright {

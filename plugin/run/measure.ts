@@ -3,14 +3,13 @@ import { Fault } from '../../runner/fault.ts';
 import { faultResult, harvest } from '../../runner/harvest/harvest.ts';
 import type { RunResult } from '../../runner/harvest/run-result.ts';
 import { fileJob, type JobOptions } from '../../runner/job/job.ts';
-import type { Engine } from '../../runner/workers/docker/engine.ts';
-import { type DockerOptions, FreshWorker } from '../../runner/workers/docker/fresh-worker.ts';
 import { HostWorker } from '../../runner/workers/host.ts';
 import type { Worker } from '../../runner/workers/worker.ts';
 import { overridesFor } from '../task/overrides.ts';
 import type { Task } from '../task/task.ts';
 import type { RunContext } from './context.ts';
 import { openEngine } from './open-engine.ts';
+import { release, workerOn } from './worker-on.ts';
 
 /** Runs a task's tests. It never throws: a fault is part of the result. */
 export async function measure(task: Task, context: RunContext): Promise<RunResult> {
@@ -18,14 +17,20 @@ export async function measure(task: Task, context: RunContext): Promise<RunResul
     if (task.fault) throw task.fault;
     if (context.host) return await measureOn(new HostWorker(context.host.modules, context.trace), task, context);
     await using engine = await openEngine(task, context);
-    return await measureOn(await workerOn(engine, task), task, context);
+    const result = await measureOn(await workerOn(engine, task, context), task, context);
+    // A run that gave way to another must leave that one's container alone.
+    if (result.fault && result.fault.kind !== 'busy') await release(engine, task, context);
+    return result;
   } catch (thrown) {
     return faultResult(thrown, context.door);
   }
 }
 
-export async function workerOn(engine: Engine, task: Task): Promise<Worker> {
-  return new FreshWorker(engine, dockerOptions(task));
+/** Removes the container that `keep_warm` has kept for the task. */
+export async function releaseKept(task: Task, context: RunContext): Promise<void> {
+  if (context.host) return;
+  await using engine = await openEngine(task, context);
+  await release(engine, task, context);
 }
 
 export async function measureOn(worker: Worker, task: Task, context: RunContext): Promise<RunResult> {
@@ -35,16 +40,6 @@ export async function measureOn(worker: Worker, task: Task, context: RunContext)
   const execution = await execute(worker, fileJob(source.text, jobOptions(task, context)), deadline, observe);
   const place = host ? 'this machine' : `image ${settings.docker_image}`;
   return harvest(execution, { door, place, memoryLimitMb: settings.memory_limit_mb });
-}
-
-function dockerOptions({ name, settings }: Task): DockerOptions {
-  return {
-    task: name,
-    override: settings.override_container,
-    maxConcurrent: settings.max_concurrent,
-    memoryLimitMb: settings.memory_limit_mb,
-    network: settings.docker_network,
-  };
 }
 
 function jobOptions({ settings, env }: Task, { host, allowOnly, args = [] }: RunContext): JobOptions {

@@ -8,6 +8,8 @@ export interface Entry {
   key?: string;
   role?: string;
   owner?: string;
+  identity?: string;
+  imageId: string;
   ageSeconds: number;
   /** It is in the queue and claims no place yet. */
   waiting: boolean;
@@ -36,7 +38,7 @@ export function census(
   nowSeconds: number,
   isAlive: (owner: string) => boolean | undefined,
 ): Entry[] {
-  return containers.map(({ Id, Names, Labels, Created, State }) => {
+  return containers.map(({ Id, Names, Labels, Created, State, ImageID }) => {
     const name = Names[0]?.replace(/^\//, '') ?? '';
     const [, leaseState, renewedAtAge = 0] = LEASE.exec(name) ?? [];
     const [role, owner] = [Labels[LABEL.role], Labels[LABEL.owner]];
@@ -55,6 +57,8 @@ export function census(
       key: Labels[LABEL.key],
       role,
       owner,
+      identity: Labels[LABEL.identity],
+      imageId: ImageID,
       ageSeconds,
       waiting: leaseState === 'waiting',
       leftover,

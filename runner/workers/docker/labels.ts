@@ -14,6 +14,8 @@ export const LABEL = {
   owner: 'pandora_playwright.owner',
   /** Seconds after its creation at which it expires. Relative, so that only the engine's clock matters. */
   lifetime: 'pandora_playwright.lifetime',
+  /** On a kept container: a hash of all that it was made for. */
+  identity: 'pandora_playwright.identity',
 } as const;
 
 /** `run` holds or awaits a place in the engine's queue. The others hold none. */

@@ -1,0 +1,33 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
+
+const MAX_ROUNDS = 200;
+
+/** Kills every process in the container but its init, this one and `spared`, and waits until they are dead. */
+export async function killOthers(spared: readonly number[]): Promise<void> {
+  if (process.ppid !== 1) throw new Error('Only the main process of a container may do this.');
+  const keep = new Set([1, process.pid, ...spared]);
+  for (let round = 0; round < MAX_ROUNDS; round++) {
+    const others = readdirSync('/proc')
+      .map(Number)
+      .filter((pid) => pid > 0 && !keep.has(pid) && isRunning(pid));
+    if (others.length === 0) return;
+    for (const pid of others) {
+      try {
+        process.kill(pid, 'SIGKILL');
+      } catch {
+        // Already gone.
+      }
+    }
+    await sleep(5);
+  }
+  throw new Error('Some processes outlive SIGKILL.');
+}
+
+function isRunning(pid: number): boolean {
+  try {
+    return !/\) [ZX] [^)]*$/.test(readFileSync(`/proc/${pid}/stat`, 'latin1'));
+  } catch {
+    return false;
+  }
+}
