@@ -1,4 +1,5 @@
 import type { Argv } from 'yargs';
+import { Door } from '../../runner/text/door.ts';
 import { UsageError } from '../exit-code.ts';
 import { print } from '../output.ts';
 import { commandLine } from './command-line.ts';
@@ -23,5 +24,5 @@ export function printJson(value: unknown): void {
 
 /** The lines quote file names and contents, whose control codes must not reach a terminal. */
 export function printLines(lines: readonly string[]): void {
-  print(lines.map((line) => `${line.replace(/\p{Cc}/gu, '?')}\n`).join(''));
+  print(new Door().text(lines.map((line) => `${line.replaceAll('\n', ' ')}\n`).join('')));
 }

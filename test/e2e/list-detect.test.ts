@@ -45,7 +45,7 @@ test('list is readable, and shows no control code of a file name', async () => {
   Files (3)
     tests/a.spec.ts
     tests/aa.spec.ts
-    tests/z?.spec.ts
+    tests/z.spec.ts
   Containers (2)
     apps/web (shard 1/2)
     apps/web (shard 2/2)
