@@ -18,7 +18,7 @@ const READ_AT_LOAD =
  */
 export function forkSpareWorker(args: readonly string[]): void {
   const { fork } = childProcess;
-  const env: NodeJS.ProcessEnv = { DEBUG_COLORS: '1', ...process.env, FORCE_COLOR: '1' };
+  const env: NodeJS.ProcessEnv = { DEBUG_COLORS: '1', ...process.env, FORCE_COLOR: '1', PLAYWRIGHT_TEST: '1' };
   const stdio = ['ignore', 'pipe', 'pipe', 'ipc'] as const;
   const spare = fork(join(__dirname, 'spare-worker.cjs'), args, { env, stdio: [...stdio] }).on('error', () => {});
 
