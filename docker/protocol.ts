@@ -1,4 +1,5 @@
 /** What the runner and the in-container program say to each other. Both come from one build, so it has no version. */
+import type { FileFrame } from './evidence/request.ts';
 
 /** Names inside a job's folder. */
 export const JOB = {
@@ -50,6 +51,7 @@ export type Frame =
   /** An error outside any test. */
   | { type: 'error'; error: ReportedError }
   | { type: 'warning'; message: string }
+  | FileFrame
   | JobEnd;
 
 export interface JobEnd {

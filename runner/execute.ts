@@ -38,7 +38,7 @@ export async function execute(worker: Worker, job: Job, deadline: Deadline, obse
     // Past the deadline the job is being torn down, which fails tests that the site did not.
     if (deadline.signal.aborted || ending.fault) return;
     try {
-      journalBytes += bytes;
+      if (frame.type !== 'file') journalBytes += bytes;
       if (journalBytes > MAX_JOURNAL_BYTES) throw tooMuch();
       journal.add(frame, performance.now());
       observe?.(frame, journal);

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { EvidenceSender, type Outlet } from '../evidence/sender.ts';
 import { type Frame, JOB, type PlannedTest, type Starved } from '../protocol.ts';
 import { LimitWatch } from './limit-watch.ts';
 import { recordFrames } from './record.ts';
@@ -10,6 +11,7 @@ export class Relay {
   readonly #send: (frame: Frame) => void;
   readonly #limits = new LimitWatch();
   readonly #screenshots: Screenshots;
+  readonly #evidence: EvidenceSender;
   /** For each test, how many attempts have ended. */
   readonly #attempts = new Map<string, number>();
   /** For each running test, the count of limits reached from which on it is affected. */
@@ -17,10 +19,11 @@ export class Relay {
   #lastMark = 0;
   #plan: PlannedTest[] = [];
 
-  constructor(dir: string, send: (frame: Frame) => void) {
+  constructor(dir: string, outlet: Outlet) {
     this.#dir = dir;
-    this.#send = send;
-    this.#screenshots = new Screenshots(send);
+    this.#send = outlet.send;
+    this.#screenshots = new Screenshots(outlet.send);
+    this.#evidence = new EvidenceSender(dir, outlet);
   }
 
   pass(frame: Frame): void {
@@ -39,6 +42,7 @@ export class Relay {
     const attempt = this.#attempts.get(frame.id) ?? 0;
     this.#attempts.set(frame.id, attempt + 1);
     this.#screenshots.add(frame.id, attempt, frame.result);
+    this.#evidence.add(frame.id, attempt, frame.result);
   }
 
   heartbeat(): void {
@@ -54,5 +58,6 @@ export class Relay {
   async finish(): Promise<void> {
     for (const frame of recordFrames(join(this.#dir, JOB.report), this.#plan)) this.#send(frame);
     await this.#screenshots.sent();
+    await this.#evidence.finish();
   }
 }

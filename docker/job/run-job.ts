@@ -26,7 +26,7 @@ export async function runJob(dir: string, { output, stop, start }: JobContext): 
   };
   send({ type: 'hello', node: process.version });
 
-  const relay = new Relay(dir, send);
+  const relay = new Relay(dir, { send, flushed: () => new Promise((done) => output.write('', () => done())) });
   const heartbeat = setInterval(() => relay.heartbeat(), HEARTBEAT_MS);
   let playwright: PlaywrightProcess | undefined;
   const work = async (): Promise<Ending> => {

@@ -1,15 +1,18 @@
 /** What a job's generated Playwright config calls, in the main process and again in every worker. */
+
 import { join } from 'node:path';
 import type { PlaywrightTestConfig } from '@playwright/test';
+import { withRecording } from '../evidence/recording.ts';
 import { capOutput } from '../playwright/output-cap.ts';
 import { type Overrides, withOverrides } from '../playwright/overrides.ts';
 import { JOB } from '../protocol.ts';
 
 export function configure(base: PlaywrightTestConfig, overrides: Overrides): PlaywrightTestConfig {
   capOutput();
-  return withOverrides(base, {
+  const ours: Overrides = {
     ...overrides,
     outputDir: join(__dirname, JOB.results),
     reporter: [[join(__dirname, 'reporter.cjs')], ['json', { outputFile: join(__dirname, JOB.report) }]],
-  });
+  };
+  return withOverrides(base, withRecording(ours, __dirname));
 }

@@ -1,5 +1,7 @@
 /** The companion of Playwright's JSON report: it says, as they happen, the things that a killed run would lose. */
+
 import type { FullConfig, Reporter, Suite, TestCase, TestError, TestResult, TestStep } from '@playwright/test/reporter';
+import { recordingWarnings } from '../evidence/recording.ts';
 import { emit } from '../playwright/channel.ts';
 import { LiveAttempt } from '../playwright/live-attempt.ts';
 import { plannedTest, reportedError } from '../playwright/reported.ts';
@@ -24,6 +26,7 @@ export default class CompanionReporter implements Reporter {
     const all = suite.allTests();
     this.#planned = new Set(all.slice(0, MAX_TESTS));
     emit({ type: 'plan', playwright: config.version, tests: [...this.#planned].map(plannedTest), total: all.length });
+    for (const message of recordingWarnings(__dirname)) emit({ type: 'warning', message });
   }
 
   onTestBegin(test: TestCase, result: TestResult): void {

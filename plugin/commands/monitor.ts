@@ -51,7 +51,8 @@ async function monitor(args: MonitorArgs): Promise<ExitCode> {
     `Task ${task.name}: worker=${settings.worker_mode} browser=${settings.browser} image=${settings.docker_image} timeout=${settings.global_timeout}s deadline=${deadline.totalMs / 1000}s`,
   );
 
-  const result = await measure(task, context);
+  const measureTask = settings.debug ? (await import('../evidence/debug.ts')).measureWithDebug : measure;
+  const result = await measureTask(task, context);
   const schedule = { intervalSeconds: placed.placement.intervalSeconds, manual: Number(args.interval) === 0 };
   const report = await reportFor(
     result,

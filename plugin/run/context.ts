@@ -1,3 +1,4 @@
+import type { EvidenceRequest } from '../../docker/evidence/request.ts';
 import type { Deadline } from '../../runner/deadline.ts';
 import type { Observer } from '../../runner/execute.ts';
 import type { Door } from '../../runner/text/door.ts';
@@ -18,6 +19,8 @@ export interface RunContext {
   /** More arguments for `playwright test`. */
   args?: string[];
   observe?: Observer;
+  /** Asks each job for files, which reach `observe` as frames. */
+  evidence?: EvidenceRequest;
   /** With `keep_warm`, how long the container waits for the next run. Without this it is not kept. */
   idleMs?: number;
 }

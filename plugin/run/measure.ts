@@ -3,6 +3,7 @@ import { Fault } from '../../runner/fault.ts';
 import { faultResult, harvest } from '../../runner/harvest/harvest.ts';
 import type { RunResult } from '../../runner/harvest/run-result.ts';
 import { fileJob, type JobOptions } from '../../runner/job/job.ts';
+import { withEvidence } from '../../runner/job/with-evidence.ts';
 import { HostWorker } from '../../runner/workers/host.ts';
 import type { Worker } from '../../runner/workers/worker.ts';
 import { overridesFor } from '../task/overrides.ts';
@@ -37,7 +38,8 @@ export async function measureOn(worker: Worker, task: Task, context: RunContext)
   const { source, settings } = task;
   const { deadline, door, observe, host } = context;
   if (source?.kind !== 'file') throw new Fault('task', 'The test must be a file.', { remedy: 'Give a test file.' });
-  const execution = await execute(worker, fileJob(source.text, jobOptions(task, context)), deadline, observe);
+  const job = withEvidence(fileJob(source.text, jobOptions(task, context)), context.evidence);
+  const execution = await execute(worker, job, deadline, observe);
   const place = host ? 'this machine' : `image ${settings.docker_image}`;
   return harvest(execution, { door, place, memoryLimitMb: settings.memory_limit_mb });
 }

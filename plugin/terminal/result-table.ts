@@ -1,18 +1,18 @@
-import { hasPassed, type RunResult, type TestOutcome } from '../../runner/harvest/run-result.ts';
+import { type EvidenceFile, hasPassed, type TestOutcome } from '../../runner/harvest/run-result.ts';
 import type { Agent, Module } from '../agents/agent.ts';
+import { type Account, ARTIFACT_WORDS, type End, metricsOf, tallyOf, VERDICT_WORDS } from '../evidence/account.ts';
 import { indent, type Paint, type Style } from './style.ts';
 
 /** A test, the agent that Pandora would get for it, and where its evidence was put. */
 export interface ShownTest {
   test: TestOutcome;
   agent: Agent;
-  files: [label: string, path: string][];
+  files: EvidenceFile[];
 }
 
 type Row = [label: string, value: string, note?: string];
 
 export function resultTable({ test, agent, files }: ShownTest, style: Style): string {
-  const [word, paint] = verdictOf(test, style);
   const module = (name: string): Module | undefined => agent.modules.find((candidate) => candidate.name === name);
   const row = (label: string, shown: Module | undefined, state = ''): Row[] => {
     const limit =
@@ -25,13 +25,11 @@ export function resultTable({ test, agent, files }: ShownTest, style: Style): st
   const phases = test.phases.flatMap(({ name, status }) =>
     row(name, module(`Phase ${name} time`), status === 'failed' ? style.bad('failed') : style.good('ok')),
   );
-  const metrics = agent.modules
-    .filter(({ marker }) => marker.startsWith('pw:metric:'))
-    .flatMap((metric) => row(metric.name, metric));
+  const metrics = metricsOf(agent).flatMap((metric) => row(metric.name, metric));
   const caught = hasPassed(test) ? test.phases.flatMap(({ name, error }) => (error ? [`${name}: ${error}`] : [])) : [];
   const errors = [...(test.error ? [test.error] : []), ...caught].join('\n');
   return [
-    `${paint(word)}  ${style.bold(test.title)}`,
+    `${paintOf(test, style)(VERDICT_WORDS[test.verdict].toUpperCase())}  ${style.bold(test.title)}`,
     style.dim(`  Agent ${agent.name} (${agent.alias})`),
     ...section('Phases', columns([...phases, ...row('(whole test)', module('Global time'))]), style),
     ...section('Metrics', columns(metrics), style),
@@ -40,36 +38,20 @@ export function resultTable({ test, agent, files }: ShownTest, style: Style): st
       errors,
       style,
     ),
-    ...files.map(([label, path]) => `  ${style.bold(label)} ${path}`),
+    ...files.map(({ kind, path }) => `  ${style.bold(ARTIFACT_WORDS[kind])} ${path}`),
   ].join('\n');
 }
 
 /** The closing line, as in `2 passed, 1 failed`. */
-export function tally({ tests, unmeasured }: RunResult, style: Style): string {
-  const count = (...verdicts: TestOutcome['verdict'][]): number =>
-    tests.filter(({ verdict }) => verdicts.includes(verdict)).length;
-  const parts: [number, string, Paint][] = [
-    [count('passed', 'flaky'), 'passed', style.good],
-    [count('failed'), 'failed', style.bad],
-    [count('not-run'), 'not run', style.bad],
-    [count('skipped'), 'skipped', style.warn],
-    [unmeasured.length, 'not measured', style.bad],
-  ];
-  return (
-    parts.flatMap(([amount, label, paint]) => (amount > 0 ? [paint(`${amount} ${label}`)] : [])).join(', ') ||
-    style.bad('Nothing was measured')
-  );
+export function tally(account: Account, style: Style): string {
+  const paint = (end: End): Paint => (end === 'passed' ? style.good : end === 'skipped' ? style.warn : style.bad);
+  const parts = tallyOf(account).map(([count, end]) => paint(end)(`${count} ${end}`));
+  return parts.join(', ') || style.bad('Nothing was measured');
 }
 
-function verdictOf({ verdict }: TestOutcome, style: Style): [string, Paint] {
-  const words: Record<TestOutcome['verdict'], [string, Paint]> = {
-    passed: ['PASSED', style.good],
-    flaky: ['PASSED ON A RETRY', style.warn],
-    failed: ['FAILED', style.bad],
-    'not-run': ['NOT RUN', style.bad],
-    skipped: ['SKIPPED', style.warn],
-  };
-  return words[verdict];
+function paintOf({ verdict }: TestOutcome, style: Style): Paint {
+  if (verdict === 'passed') return style.good;
+  return verdict === 'flaky' || verdict === 'skipped' ? style.warn : style.bad;
 }
 
 function section(heading: string, body: string, style: Style): string[] {

@@ -8,6 +8,7 @@ import type {
   Starved,
   Status,
 } from '../../docker/protocol.ts';
+import type { EvidenceFile } from './run-result.ts';
 
 export interface JournalTest {
   planned: PlannedTest;
@@ -24,6 +25,8 @@ export interface JournalAttempt {
   /** Absent while it runs, and for good if the run is cut off. */
   result?: ReportedResult;
   screenshot?: string;
+  /** Noted by whoever stores the `file` frames. */
+  evidence?: EvidenceFile[];
 }
 
 /** Everything that a job's frames have said so far, by test. */
@@ -64,6 +67,8 @@ export class Journal {
         break;
       case 'warning':
         this.warnings.add(frame.message);
+        break;
+      case 'file':
         break;
       case 'end':
         this.end = frame;

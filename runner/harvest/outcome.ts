@@ -37,6 +37,7 @@ export function ranOutcome(
     })),
     output: door.text(result.output),
     screenshot: failures.map((attempt) => attempt.screenshot).findLast(isImageUri),
+    evidence: (failures.findLast((attempt) => attempt.evidence) ?? last).evidence,
   };
 }
 

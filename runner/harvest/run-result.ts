@@ -1,3 +1,4 @@
+import type { ArtifactKind } from '../../docker/evidence/request.ts';
 import type { Annotation } from '../../docker/protocol.ts';
 import type { Fault } from '../fault.ts';
 
@@ -41,6 +42,14 @@ export interface TestOutcome extends TestName {
   output: string;
   /** A data URI, from the last attempt that failed. */
   screenshot?: string;
+  /** The files kept of the last attempt that failed, or else of the one that passed. */
+  evidence?: EvidenceFile[];
+}
+
+export interface EvidenceFile {
+  kind: ArtifactKind;
+  /** Relative to the run's evidence folder. */
+  path: string;
 }
 
 export type FailureCause =

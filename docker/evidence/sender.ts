@@ -1,0 +1,94 @@
+import { constants } from 'node:fs';
+import { open, readdir, stat } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { Frame, ReportedResult } from '../protocol.ts';
+import {
+  ARTIFACT_KINDS,
+  type EvidenceRequest,
+  FILE_TOO_BIG,
+  type FileOrigin,
+  HTML_REPORT,
+  MAX_FILE_MB,
+  MAX_RUN_MB,
+  MB,
+  RUN_TOO_BIG,
+  readRequest,
+} from './request.ts';
+
+/** Where frames go. */
+export interface Outlet {
+  send(frame: Frame): void;
+  /** Resolves once all that was sent has left this process. */
+  flushed(): Promise<void>;
+}
+
+const PIECE_BYTES = 192 * 1024;
+
+/** Playwright records each page of a test by itself. */
+const MAX_PAGES = 5;
+
+/** Sends files as frames, each test's as soon as it ends, and no faster than they are read. It cannot fail the run. */
+export class EvidenceSender {
+  readonly #dir: string;
+  readonly #outlet: Outlet;
+  readonly #request: EvidenceRequest | undefined;
+  #queue = Promise.resolve();
+  #leftBytes = MAX_RUN_MB * MB;
+
+  constructor(dir: string, outlet: Outlet) {
+    this.#dir = dir;
+    this.#outlet = outlet;
+    this.#request = readRequest(dir);
+  }
+
+  add(id: string, attempt: number, { status, attachments }: ReportedResult): void {
+    if (!this.#request || status === 'skipped' || (status === 'passed' && !this.#request.keepPassed)) return;
+    for (const kind of ARTIFACT_KINDS) {
+      const paths = attachments.flatMap(({ name, path }) => (name === kind && path ? [path] : []));
+      for (const path of paths.slice(-MAX_PAGES)) this.#enqueue(path, { kind, id, attempt });
+    }
+  }
+
+  /** Once Playwright has exited: adds its HTML report, and waits until all is sent. */
+  async finish(): Promise<void> {
+    const folder = join(this.#dir, HTML_REPORT);
+    const paths = this.#request?.htmlReport ? await readdir(folder, { recursive: true }).catch(() => []) : [];
+    for (const path of paths) {
+      const entry = await stat(join(folder, path)).catch(() => undefined);
+      if (entry?.isFile()) this.#enqueue(join(folder, path), { kind: 'report', path });
+    }
+    await this.#queue;
+  }
+
+  #enqueue(path: string, of: FileOrigin): void {
+    this.#queue = this.#queue
+      .then(() => this.#sendFile(path, of))
+      .catch(() => this.#warn(`A file of evidence (${of.kind}) was left out: it could not be read.`));
+  }
+
+  async #sendFile(path: string, of: FileOrigin): Promise<void> {
+    // A test can attach any path, and opening a pipe would wait for ever.
+    const file = await open(path, constants.O_RDONLY | constants.O_NONBLOCK);
+    try {
+      const { size } = await file.stat();
+      if (size > MAX_FILE_MB * MB) return this.#warn(FILE_TOO_BIG);
+      if (size > this.#leftBytes) return this.#warn(RUN_TOO_BIG);
+      this.#leftBytes -= size;
+
+      const piece = Buffer.alloc(PIECE_BYTES);
+      for (let offset = 0, last = false; !last; ) {
+        const { bytesRead } = await file.read(piece, 0, Math.min(PIECE_BYTES, size - offset), offset);
+        last = bytesRead === 0 || offset + bytesRead === size;
+        this.#outlet.send({ type: 'file', of, offset, base64: piece.toString('base64', 0, bytesRead), last });
+        offset += bytesRead;
+        await this.#outlet.flushed();
+      }
+    } finally {
+      await file.close();
+    }
+  }
+
+  #warn(message: string): void {
+    this.#outlet.send({ type: 'warning', message });
+  }
+}
