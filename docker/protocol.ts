@@ -26,6 +26,16 @@ export interface JobSpec {
   /** What follows `playwright test`. */
   args: string[];
   env: Record<string, string>;
+  /** The only test files to run, relative to `cwd`. With none, the config selects them. */
+  files?: string[];
+  forwards?: Forward[];
+}
+
+/** A service that answers on a port of the container's localhost. */
+export interface Forward {
+  localPort: number;
+  host: string;
+  port: number;
 }
 
 /** Tests past this many are left out of a run's result. */
@@ -73,6 +83,8 @@ export interface PlannedTest {
   id: string;
   /** Playwright's project name, empty when there is only the default one. */
   project: string;
+  /** Another of the config's projects runs the same test. */
+  twinned?: boolean;
   /** Relative to where Playwright starts. */
   file: string;
   /** The titles of the `describe` blocks, then the test's. */

@@ -1,6 +1,7 @@
 import { lstatSync, mkdirSync, symlinkSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
+import { projectEnvironment } from '../project/environment.ts';
 import { JOB, type JobSpec } from '../protocol.ts';
 
 /** Where and with which variables Playwright starts. */
@@ -18,7 +19,8 @@ export function prepareLaunch(dir: string, spec: LaunchSpec): Launch {
   for (const folder of [cwd, HOME, TMPDIR, join(dir, JOB.out)]) mkdirSync(folder, { recursive: true });
   const modules = join(dir, 'node_modules');
   if (!lstatSync(modules, { throwIfNoEntry: false })) symlinkSync(spec.modules, modules);
-  return { cwd, env: { PLAYWRIGHT_BROWSERS_PATH: defaultBrowsersPath(), ...process.env, HOME, TMPDIR, ...spec.env } };
+  const env = { PLAYWRIGHT_BROWSERS_PATH: defaultBrowsersPath(), ...process.env, HOME, TMPDIR, ...spec.env };
+  return { cwd, env: projectEnvironment(dir, cwd, env) };
 }
 
 /** Where Playwright would have looked had we not moved its home. */

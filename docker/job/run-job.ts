@@ -2,9 +2,11 @@ import { readFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Writable } from 'node:stream';
 import { frameLines } from '../framing.ts';
+import { exactFileArgument } from '../project/path-pattern.ts';
 import { type Frame, JOB, type JobEnd, type JobSpec } from '../protocol.ts';
 import { JobFault } from './job-fault.ts';
 import { type Launch, prepareLaunch } from './launch.ts';
+import { proxyLocalhost } from './localhost-proxy.ts';
 import { PlaywrightProcess } from './playwright-process.ts';
 import { Relay } from './relay.ts';
 
@@ -30,9 +32,11 @@ export async function runJob(dir: string, { output, stop, start }: JobContext): 
   const heartbeat = setInterval(() => relay.heartbeat(), HEARTBEAT_MS);
   let playwright: PlaywrightProcess | undefined;
   const work = async (): Promise<Ending> => {
+    await proxyLocalhost(spec.forwards ?? []);
     const launch = prepareLaunch(dir, spec);
     playwright = start?.(launch) ?? new PlaywrightProcess(launch);
-    await playwright.run(spec.args, (frame) => relay.pass(frame));
+    const files = spec.files?.map((file) => exactFileArgument(join(launch.cwd, file))) ?? [];
+    await playwright.run([...files, ...spec.args], (frame) => relay.pass(frame));
     await relay.finish();
     return { reason: 'finished' };
   };

@@ -9,10 +9,11 @@ import { JOB } from '../protocol.ts';
 
 export function configure(base: PlaywrightTestConfig, overrides: Overrides): PlaywrightTestConfig {
   capOutput();
+  const own = typeof base.reporter === 'string' ? [[base.reporter] as const] : (base.reporter ?? []);
   const ours: Overrides = {
     ...overrides,
     outputDir: join(__dirname, JOB.results),
-    reporter: [[join(__dirname, 'reporter.cjs')], ['json', { outputFile: join(__dirname, JOB.report) }]],
+    reporter: [...own, [join(__dirname, 'reporter.cjs')], ['json', { outputFile: join(__dirname, JOB.report) }]],
   };
   return withOverrides(base, withRecording(ours, __dirname));
 }

@@ -1,11 +1,13 @@
 /** The companion of Playwright's JSON report: it says, as they happen, the things that a killed run would lose. */
 
+import { join } from 'node:path';
 import type { FullConfig, Reporter, Suite, TestCase, TestError, TestResult, TestStep } from '@playwright/test/reporter';
 import { recordingWarnings } from '../evidence/recording.ts';
 import { emit } from '../playwright/channel.ts';
 import { LiveAttempt } from '../playwright/live-attempt.ts';
 import { plannedTest, reportedError } from '../playwright/reported.ts';
 import { MAX_TESTS } from '../protocol.ts';
+import type * as Twins from './twins.ts';
 
 /** The full report shows less than this of all tests together. */
 const RUN_OUTPUT_LENGTH = 2_000_000;
@@ -25,7 +27,10 @@ export default class CompanionReporter implements Reporter {
   onBegin(config: FullConfig, suite: Suite): void {
     const all = suite.allTests();
     this.#planned = new Set(all.slice(0, MAX_TESTS));
-    emit({ type: 'plan', playwright: config.version, tests: [...this.#planned].map(plannedTest), total: all.length });
+    const twins = config.projects.length > 1 ? (require(join(__dirname, 'twins.cjs')) as typeof Twins) : undefined;
+    const hasTwin = twins?.twinFinder(config);
+    const tests = [...this.#planned].map((test) => ({ ...plannedTest(test), twinned: hasTwin?.(test) }));
+    emit({ type: 'plan', playwright: config.version, tests, total: all.length });
     for (const message of recordingWarnings(__dirname)) emit({ type: 'warning', message });
   }
 

@@ -2,6 +2,7 @@ import type { ArgumentsCamelCase, InferredOptionTypes } from 'yargs';
 import { TENTACLE_OPTIONS } from '../delivery/tentacle-options.ts';
 import { UsageError } from '../exit-code.ts';
 import { commandLine, parse } from './command-line.ts';
+import { SELECTION_OPTIONS } from './project-options.ts';
 import { TASK_OPTIONS } from './task-options.ts';
 
 const USAGE = `Runs a Playwright test in Docker and reports it to Pandora FMS.
@@ -24,6 +25,7 @@ const OPTIONS = {
   group: { ...VALUE, alias: 'g', default: '0', describe: "The new agents' group: an id, or with -x a name" },
   xml_mode: { type: 'boolean', alias: 'x', describe: 'Send agent XML over Tentacle instead of printing JSON' },
   temp: { ...VALUE, alias: 'T', default: '/tmp', describe: 'With -x, where undelivered XML waits' },
+  ...SELECTION_OPTIONS,
   ...TENTACLE_OPTIONS,
 } as const;
 

@@ -15,6 +15,7 @@ import { parentLimitMs, processDeadline } from '../run/time-limit.ts';
 import { StateStore } from '../state/store.ts';
 import { readTask } from '../task/task.ts';
 import { type MonitorArgs, monitorArgs } from './monitor-args.ts';
+import { projectSettings } from './project-options.ts';
 import { taskFiles } from './task-options.ts';
 
 /** What delivery over Tentacle may take, unless `timeout` leaves less. */
@@ -36,7 +37,7 @@ export async function run(argv: readonly string[]): Promise<ExitCode> {
 async function monitor(args: MonitorArgs): Promise<ExitCode> {
   const placed = placement(args.group, args.interval, args.xml_mode ? 'xml' : 'json');
   const tentacle = args.xml_mode ? await readTentacleOptions(args) : undefined;
-  const task = await readTask(taskFiles(args, args.task, args.test));
+  const task = await readTask({ ...taskFiles(args, args.task, args.test), flags: projectSettings(args) });
   const { settings } = task;
   const door = new Door(task.secrets);
   const deadline = processDeadline(settings.run_timeout, parentLimitMs());
@@ -45,6 +46,7 @@ async function monitor(args: MonitorArgs): Promise<ExitCode> {
     door,
     trace: tracer(args.verbose === true, door),
     state: new StateStore(),
+    projectDirs: args.projectDir,
     idleMs: IDLE_INTERVALS * placed.placement.intervalSeconds * 1000,
   };
   context.trace(

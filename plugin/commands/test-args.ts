@@ -1,6 +1,7 @@
 import type { ArgumentsCamelCase, InferredOptionTypes } from 'yargs';
 import { UsageError } from '../exit-code.ts';
 import { commandLine, parse } from './command-line.ts';
+import { PROJECT_OPTIONS } from './project-options.ts';
 import { TASK_OPTIONS } from './task-options.ts';
 
 const USAGE = `$0 test PATH [options] [-- playwright arguments]
@@ -11,6 +12,7 @@ const VALUE = { type: 'string', requiresArg: true } as const;
 
 const OPTIONS = {
   ...TASK_OPTIONS,
+  ...PROJECT_OPTIONS,
   container: { type: 'boolean', default: true, describe: "--no-container uses this machine's Playwright and Chromium" },
   output: { ...VALUE, default: 'playwright-results', describe: "The folder for the latest run's evidence" },
   report: { type: 'string', describe: 'Also write the page of the run to this .html file or folder' },

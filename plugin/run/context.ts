@@ -1,4 +1,5 @@
 import type { EvidenceRequest } from '../../docker/evidence/request.ts';
+import type { Forward } from '../../docker/protocol.ts';
 import type { Deadline } from '../../runner/deadline.ts';
 import type { Observer } from '../../runner/execute.ts';
 import type { Door } from '../../runner/text/door.ts';
@@ -19,6 +20,15 @@ export interface RunContext {
   /** More arguments for `playwright test`. */
   args?: string[];
   observe?: Observer;
+  /** Variables that win over the task's. */
+  env?: Record<string, string>;
+  /** Which of a folder's projects to run. Absent means all. */
+  projectDirs?: string[];
+  /** Starts the detected dev server of a project whose config has none. */
+  serve?: boolean;
+  forwards?: Forward[];
+  /** Tells someone who is waiting of a long step that is not a test. */
+  announce?: (line: string) => void;
   /** Asks each job for files, which reach `observe` as frames. */
   evidence?: EvidenceRequest;
   /** With `keep_warm`, how long the container waits for the next run. Without this it is not kept. */

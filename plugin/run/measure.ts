@@ -4,6 +4,7 @@ import { faultResult, harvest } from '../../runner/harvest/harvest.ts';
 import type { RunResult } from '../../runner/harvest/run-result.ts';
 import { fileJob, type JobOptions } from '../../runner/job/job.ts';
 import { withEvidence } from '../../runner/job/with-evidence.ts';
+import type { Engine } from '../../runner/workers/docker/engine.ts';
 import { HostWorker } from '../../runner/workers/host.ts';
 import type { Worker } from '../../runner/workers/worker.ts';
 import { overridesFor } from '../task/overrides.ts';
@@ -18,7 +19,7 @@ export async function measure(task: Task, context: RunContext): Promise<RunResul
     if (task.fault) throw task.fault;
     if (context.host) return await measureOn(new HostWorker(context.host.modules, context.trace), task, context);
     await using engine = await openEngine(task, context);
-    const result = await measureOn(await workerOn(engine, task, context), task, context);
+    const result = await measureOn(await workerOn(engine, task, context), task, context, engine);
     // A run that gave way to another must leave that one's container alone.
     if (result.fault && result.fault.kind !== 'busy') await release(engine, task, context);
     return result;
@@ -34,20 +35,27 @@ export async function releaseKept(task: Task, context: RunContext): Promise<void
   await release(engine, task, context);
 }
 
-export async function measureOn(worker: Worker, task: Task, context: RunContext): Promise<RunResult> {
+/** `engine` is where a project's dependencies are installed. Without one, nothing is. */
+export async function measureOn(worker: Worker, task: Task, context: RunContext, engine?: Engine): Promise<RunResult> {
   const { source, settings } = task;
   const { deadline, door, observe, host } = context;
-  if (source?.kind !== 'file') throw new Fault('task', 'The test must be a file.', { remedy: 'Give a test file.' });
-  const job = withEvidence(fileJob(source.text, jobOptions(task, context)), context.evidence);
+  if (!source) throw new Fault('task', 'There is no test.', { remedy: 'Give a test file or a project folder.' });
+  const options = jobOptions(task, context);
+  if (source.kind === 'project') {
+    const { measureProject } = await import('./project/measure-project.ts');
+    return measureProject({ dir: source.dir, task, options, worker, engine, context });
+  }
+  const job = withEvidence(fileJob(source.text, options), context.evidence);
   const execution = await execute(worker, job, deadline, observe);
   const place = host ? 'this machine' : `image ${settings.docker_image}`;
   return harvest(execution, { door, place, memoryLimitMb: settings.memory_limit_mb });
 }
 
-function jobOptions({ settings, env }: Task, { host, allowOnly, args = [] }: RunContext): JobOptions {
+function jobOptions({ settings, source, env }: Task, context: RunContext): JobOptions {
+  const { host, allowOnly, forwards, args = [] } = context;
   const overrides = { ...overridesFor(settings), forbidOnly: !allowOnly };
-  if (host?.chromium && settings.browser === 'chromium') {
+  if (host?.chromium && settings.browser === 'chromium' && source?.kind === 'file') {
     overrides.use = { ...overrides.use, launchOptions: { executablePath: host.chromium } };
   }
-  return { image: settings.docker_image, overrides, env, args };
+  return { image: settings.docker_image, overrides, env: { ...env, ...context.env }, args, forwards };
 }

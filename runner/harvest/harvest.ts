@@ -87,6 +87,10 @@ export function distinct(run: RunResult): RunResult {
   return { ...run, tests: [...tests.values()], unmeasured: [...unmeasured.values()], warnings: [...warnings] };
 }
 
+export function tooManyTests(total: number): string {
+  return `Only the first ${MAX_TESTS} of ${total} tests are reported. Split the task.`;
+}
+
 function judge(test: JournalTest, name: TestName, execution: Execution, options: HarvestOptions): Judgement {
   const ended = test.attempts.flatMap((attempt) => endOf(attempt, test, execution) ?? []);
   const ran = ended.filter(({ result }) => result.status !== 'skipped');
@@ -156,8 +160,7 @@ function prevented(
 
 function warningsOf({ journal }: Execution, complete: boolean, door: Door): string[] {
   const warnings = [...journal.warnings].map((warning) => door.text(warning, MAX_ERROR_BYTES));
-  if (journal.total > MAX_TESTS)
-    warnings.push(`Only the first ${MAX_TESTS} of ${journal.total} tests are reported. Split the task.`);
+  if (journal.total > MAX_TESTS) warnings.push(tooManyTests(journal.total));
   if (complete && journal.errors.length > 0)
     warnings.push(errorText(journal.errors, door, 'Playwright reported an error outside the tests: '));
   for (const { planned, attempts } of journal.tests.values()) {

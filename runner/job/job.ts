@@ -1,6 +1,7 @@
 import { CONTAINER_CODE } from 'container-code';
 import type { Overrides } from '../../docker/playwright/overrides.ts';
 import { JOB, type JobSpec } from '../../docker/protocol.ts';
+import type { JobFile } from './job-file.ts';
 import { PASTED_TEST } from './pasted-test.ts';
 
 /** A folder and the way to run Playwright in it. The worker adds the programs and `job.json` when it delivers it. */
@@ -12,24 +13,19 @@ export interface Job {
   spec: Omit<JobSpec, 'nonce' | 'budgetMs' | 'modules'>;
 }
 
-/** `path` is relative to the job's folder. */
-export interface JobFile {
-  path: string;
-  content: string;
-}
-
 export interface JobOptions {
   image: string;
   overrides: Overrides;
   env: Record<string, string>;
   /** More arguments for `playwright test`. */
   args: string[];
+  forwards?: JobSpec['forwards'];
 }
 
 const CONFIG = 'pandora.config.cjs';
 
 /** The job for a single test file. Its tests run one at a time, so that none slows another. */
-export function fileJob(source: string, { image, overrides, env, args }: JobOptions): Job {
+export function fileJob(source: string, { image, overrides, env, args, forwards }: JobOptions): Job {
   const config: Overrides = { ...overrides, testMatch: PASTED_TEST, workers: 1 };
   return {
     image,
@@ -42,7 +38,7 @@ export function fileJob(source: string, { image, overrides, env, args }: JobOpti
       // Ends the search for a package.json, whose "type" would change how the test is loaded.
       { path: `${JOB.work}/package.json`, content: '{}\n' },
     ],
-    spec: { cwd: JOB.work, args: ['--config', CONFIG, ...args], env },
+    spec: { cwd: JOB.work, args: ['--config', CONFIG, ...args], env, forwards },
   };
 }
 

@@ -1,11 +1,12 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdir, mkdtemp, realpath, rm, writeFile } from 'node:fs/promises';
+import { mkdtemp, realpath, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { JOB } from '../../docker/protocol.ts';
 import { codeOf, Fault } from '../fault.ts';
 import { folderOf, type Job } from '../job/job.ts';
+import { writeFolder } from '../job/write-folder.ts';
 import type { Trace } from '../trace.ts';
 import type { Exit, Session, Worker } from './worker.ts';
 
@@ -23,10 +24,8 @@ export class HostWorker implements Worker {
     const dir = await realpath(await mkdtemp(join(tmpdir(), 'pandora-job-')));
     try {
       const { nonce, deadline } = session;
-      for (const file of folderOf(job, () => ({ nonce, budgetMs: deadline.remainingMs(), modules: this.#modules }))) {
-        await mkdir(dirname(join(dir, file.path)), { recursive: true });
-        await writeFile(join(dir, file.path), file.content);
-      }
+      const folder = folderOf(job, () => ({ nonce, budgetMs: deadline.remainingMs(), modules: this.#modules }));
+      await writeFolder(dir, folder, deadline.signal);
       return await this.#start(dir, session);
     } finally {
       await rm(dir, { recursive: true, force: true, maxRetries: 5 });

@@ -53,14 +53,6 @@ export function selectProjects({ projects, scope }: Discovery, dirs?: readonly s
   return select('project', named, projects, ({ path }) => [path]);
 }
 
-/**
- * The argument that makes Playwright run this file and no other. It reads a plain argument as a regular expression that
- * ignores case and matches anywhere in the absolute path.
- */
-export function exactFileArgument(absolutePath: string): string {
-  return `/^${absolutePath.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')}$/`;
-}
-
 function wholeRuns(project: Project, shards: number): PlannedRun[] {
   if (shards === 1) return [{ project, files: [], shard: null, label: project.path }];
   return Array.from({ length: shards }, (_, index) => {

@@ -1,0 +1,67 @@
+import { resolve } from 'node:path';
+import type { PlaywrightTestConfig } from '@playwright/test';
+import { pathPattern } from './path-pattern.ts';
+
+/** What a project's own config needs besides the task's overrides. It travels as JSON. */
+export interface Adaptation {
+  /** The folders of the projects below this one, which run by their own configs. */
+  nested: string[];
+  /** The browser that the task chose, if it chose one. */
+  browser?: string;
+  /** A Chromium to use because Playwright's own is not installed. */
+  chromium?: string;
+  /** For a config that has no `webServer`. */
+  serve?: { command: string | null; port: number };
+}
+
+type Config = PlaywrightTestConfig;
+type Use = NonNullable<Config['use']>;
+
+/** Taken once: test code may change the working directory. */
+const PROJECT_DIR = process.cwd();
+
+/** The config that a project's config module exports, made ready for `configure`. */
+export function adapt(module: unknown, adaptation: Adaptation): Config {
+  const config = configIn(module);
+  const nested = adaptation.nested.map((folder) => new RegExp(`^${pathPattern(resolve(PROJECT_DIR, folder))}/`));
+  // A project's own value of a key replaces the top level's, so each gets the whole of what applies to it.
+  const applied = ({ testIgnore = config.testIgnore ?? [], use }: Pick<Config, 'testIgnore' | 'use'>): Config => ({
+    testIgnore: [testIgnore, nested].flat(),
+    use: forBrowser({ ...config.use, ...use }, adaptation),
+  });
+  return {
+    ...config,
+    ...applied(config),
+    projects: config.projects?.map((project) => ({ ...project, ...applied(project) })),
+    webServer: webServerOf(config, adaptation),
+  };
+}
+
+/** A CommonJS module compiled from `export default` is wrapped twice when an ES module imports it. */
+function configIn(module: unknown): Config {
+  if (typeof module !== 'object' || module === null) throw new Error('The config must export a single object.');
+  return 'default' in module ? configIn(module.default) : module;
+}
+
+function forBrowser(use: Use, { browser, chromium }: Adaptation): Use {
+  const own = use.browserName ?? use.defaultBrowserType ?? 'chromium';
+  if (browser && browser !== own) {
+    // Each of these belongs to the browser that the project chose, and would start it or pass for it.
+    const { channel, executablePath, args, ...launchOptions } = use.launchOptions ?? {};
+    const userAgent = use.defaultBrowserType ? undefined : use.userAgent;
+    // Firefox refuses the option.
+    const isMobile = browser === 'firefox' ? false : use.isMobile;
+    return { ...use, channel: undefined, launchOptions, userAgent, isMobile };
+  }
+  const chosen = use.channel ?? use.launchOptions?.channel ?? use.launchOptions?.executablePath;
+  if (!chromium || chosen) return use;
+  // Set for every project, lest one of another browser inherit Chromium's path from the top level.
+  return { ...use, launchOptions: { ...use.launchOptions, executablePath: own === 'chromium' ? chromium : undefined } };
+}
+
+function webServerOf({ webServer, projects = [] }: Config, { serve }: Adaptation): Config['webServer'] {
+  const servers = [webServer, ...projects.map((project) => (project as Config).webServer)].flat();
+  if (!serve || servers.some(Boolean)) return webServer;
+  if (serve.command) return { command: serve.command, port: serve.port, reuseExistingServer: true };
+  throw new Error('--serve found no dev server to start. Give its command in .playwright-agent.json, or a webServer.');
+}

@@ -1,0 +1,83 @@
+import type { PlannedTest } from '../../../docker/protocol.ts';
+import { outOfTime } from '../../../runner/deadline.ts';
+import { execute } from '../../../runner/execute.ts';
+import { faultResult, harvest } from '../../../runner/harvest/harvest.ts';
+import { hadNoTests, merge, type Part } from '../../../runner/harvest/merge.ts';
+import type { RunResult } from '../../../runner/harvest/run-result.ts';
+import type { Job, JobOptions } from '../../../runner/job/job.ts';
+import { withEvidence } from '../../../runner/job/with-evidence.ts';
+import type { PlannedRun } from '../../../runner/passes/discover/plan.ts';
+import type { Engine } from '../../../runner/workers/docker/engine.ts';
+import type { Worker } from '../../../runner/workers/worker.ts';
+import type { Task } from '../../task/task.ts';
+import type { RunContext } from '../context.ts';
+import { planTask, type TaskPlan, titlePath } from './plan-task.ts';
+import { projectJobs } from './project-jobs.ts';
+
+/** A task whose source is a folder, and where it runs. */
+export interface ProjectRun {
+  dir: string;
+  task: Task;
+  options: JobOptions;
+  worker: Worker;
+  /** Where dependencies are installed. Without one, nothing is. */
+  engine?: Engine;
+  context: RunContext;
+}
+
+interface Measured extends Part {
+  run: PlannedRun;
+  empty: boolean;
+}
+
+/** How many containers of a folder with many projects exist at a time, unless there are more shards. */
+const SIDE_BY_SIDE = 4;
+
+/** Runs every container of a project task, and merges what they found. */
+export async function measureProject(project: ProjectRun): Promise<RunResult> {
+  const { dir, task, options, context } = project;
+  const plan = planTask(dir, task, context.projectDirs);
+  const { jobs, warnings } = projectJobs(plan, options, context);
+  // On this machine, the servers of two projects could want the same port.
+  const width = Math.max(task.settings.shards, context.host ? 1 : SIDE_BY_SIDE);
+  const parts = await mapAtMost(width, jobs, ({ run, job }) => measurePart(run, job, plan, project));
+
+  const busy = parts.filter(({ empty }) => !empty);
+  const result = parts[0] && (parts.length === 1 || busy.length === 0) ? parts[0].result : merge(busy);
+  const idle = parts.filter(({ run }) => busy.length > 0 && !busy.some((part) => part.run.project === run.project));
+  const ours = [...warnings, ...idle.map(({ run }) => `The project ${run.project.path} has no test to run.`)];
+  return { ...result, warnings: [...new Set([...result.warnings, ...ours.map((text) => context.door.text(text))])] };
+}
+
+async function measurePart(run: PlannedRun, job: Job, plan: TaskPlan, project: ProjectRun): Promise<Measured> {
+  const { task, worker, context } = project;
+  const { deadline, door, observe, host } = context;
+  const part = { run, label: door.line(run.label, 300) };
+  try {
+    if (deadline.remainingMs() === 0) throw outOfTime(deadline.totalMs, ' before these tests had begun');
+    const execution = await execute(worker, withEvidence(job, context.evidence), deadline, observe);
+    const result = harvest(execution, {
+      door,
+      place: host ? 'this machine' : `image ${job.image}`,
+      memoryLimitMb: task.settings.memory_limit_mb,
+      titleParts: (test: PlannedTest) => [
+        ...(test.twinned && test.project ? [test.project] : []),
+        titlePath(plan.discovery, run.project, test.file),
+        ...test.titles,
+      ],
+    });
+    return { ...part, result, total: execution.journal.total, empty: hadNoTests(execution) };
+  } catch (thrown) {
+    return { ...part, result: faultResult(thrown, door), total: 0, empty: false };
+  }
+}
+
+async function mapAtMost<T, R>(width: number, items: readonly T[], map: (item: T) => Promise<R>): Promise<R[]> {
+  const results: R[] = [];
+  const queue = items.entries();
+  const lane = async (): Promise<void> => {
+    for (const [index, item] of queue) results[index] = await map(item);
+  };
+  await Promise.all(Array.from({ length: width }, lane));
+  return results;
+}

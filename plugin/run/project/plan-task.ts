@@ -1,0 +1,41 @@
+import { join, relative } from 'node:path';
+import { Fault } from '../../../runner/fault.ts';
+import { discover } from '../../../runner/passes/discover/discover.ts';
+import { type PlannedRun, planRuns, selectProjects } from '../../../runner/passes/discover/plan.ts';
+import type { Discovery, Project } from '../../../runner/passes/discover/project.ts';
+import { isWithin } from '../../../runner/passes/source/source-tree.ts';
+import type { Task } from '../../task/task.ts';
+
+/** What a task's folder holds, and the containers that its settings make of that. */
+export interface TaskPlan {
+  discovery: Discovery;
+  runs: PlannedRun[];
+}
+
+/** `projectDirs` picks some of the folder's projects. */
+export function planTask(dir: string, task: Task, projectDirs?: readonly string[]): TaskPlan {
+  const discovery = discover(dir, { boundary: boundaryOf(task) });
+  if (discovery.projects.length === 0) {
+    throw new Fault('script', `There is no test to run: no folder under ${dir} holds a playwright.config file.`, {
+      remedy: 'Name the folder of a Playwright project, or a single test file.',
+    });
+  }
+  const { project_files, shards } = task.settings;
+  const files = project_files.split(/[\r\n]+/).flatMap((line) => line.trim() || []);
+  const selected = selectProjects(discovery, projectDirs);
+  return { discovery, runs: planRuns(selected, { shards, files: files.length > 0 ? files : undefined }) };
+}
+
+/** A project that the wizard named may read nothing above the projects' root. */
+export function boundaryOf({ settings, roots }: Task): string | undefined {
+  return settings.project ? roots.projects : undefined;
+}
+
+/**
+ * How a test file shows in titles: its path from the folder that was named, through its project's. A `..` stays, so that
+ * two projects that share a folder of tests keep their own agents.
+ */
+export function titlePath({ root, scope }: Discovery, project: Project, file: string): string {
+  const [named, folder] = [join(root, scope), join(root, project.path)];
+  return isWithin(folder, named) ? file : `${relative(named, folder)}/${file}`;
+}

@@ -1,0 +1,128 @@
+import { chmodSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { runBinary } from '../support/binary.ts';
+import { readDiscovery } from '../support/discovery.ts';
+import { containersOf } from '../support/engine.ts';
+import { tempDir, writeTree } from '../support/files.ts';
+import { type Monitored, monitor, writeConf } from '../support/monitor.ts';
+
+const spec = (body: string): string => `import { test, expect } from '@playwright/test';\n${body}`;
+const passing = spec(`test('t', () => {});`);
+
+function statuses({ agents }: Pick<Monitored, 'agents'>): Record<string, unknown> {
+  return Object.fromEntries(
+    agents.map((agent) => [agent.alias.replace('Playwright - ', ''), agent.value('Global status') ?? 'unmeasured']),
+  );
+}
+
+test("a project's own config, files and links apply, under the settings that the task changed", async () => {
+  const outside = writeTree({ 'private.txt': 'not for the test' });
+  const root = writeTree({
+    'shop/package.json': '{ "type": "module", "devDependencies": { "@playwright/test": "^1.40.0" } }',
+    'shop/playwright.config.ts': `import { defineConfig } from '@playwright/test';
+      export default defineConfig({ testDir: 'e2e', timeout: 77_000, reporter: 'dot', globalSetup: './setup.ts',
+        use: { baseURL: 'http://shop.test', viewport: { width: 500, height: 400 }, actionTimeout: 1234 } });`,
+    'shop/setup.ts': `export default (): void => { process.env.SET_UP = 'yes'; };`,
+    'shop/tool.sh': '#!/bin/sh\necho ran',
+    'shop/.git/HEAD': '',
+    'shop/node_modules/left-out/index.js': '',
+    'shop/e2e/a.spec.ts': spec(`import { execSync } from 'node:child_process';
+      test.describe('cart', () => test('t', ({ baseURL, viewport, actionTimeout }, { timeout, config, project }) => {
+        expect({ baseURL, viewport, actionTimeout, timeout, retries: project.retries, setUp: process.env.SET_UP }).toEqual({
+          baseURL: 'http://shop.test', viewport: { width: 500, height: 400 }, actionTimeout: 1234, timeout: 77_000,
+          retries: 2, setUp: 'yes' });
+        expect(config.reporter[0][0]).toBe('dot');
+        expect(execSync('./inward; ls -A').toString().split('\\n').join(' ')).toBe(
+          'ran e2e inward package.json pandora.config.ts playwright.config.ts setup.ts tool.sh ');
+      }));`),
+  });
+  chmodSync(join(root, 'shop/tool.sh'), 0o755);
+  symlinkSync(join(root, 'shop/tool.sh'), join(root, 'shop/inward'));
+  symlinkSync(outside, join(root, 'shop/outward'));
+
+  const settings = { project: 'shop', retries: 2, global_timeout: 30, browser_width: 1920, advanced_timeouts: 1 };
+  const run = await monitor(`test('pasted', () => {})`, settings, { args: ['--projects-root', root] });
+
+  expect(run.agent('e2e/a.spec.ts > cart > t').module('Global status')).toMatchObject({ data: 1, description: 'OK' });
+  expect(run.info).toBe('Warning: Links that lead out of the project were left out: outward.');
+  expect([run.code, run.agents.length]).toEqual([0, 1]);
+});
+
+test('a folder runs each of its projects, whatever kind of module its config is, and --project-dir picks some', async () => {
+  const folder = {
+    'playwright.config.js': 'module.exports = {};',
+    'a.spec.js': passing,
+    'nested/playwright.config.cjs': 'module.exports = { testMatch: "*.e2e.js" };',
+    'nested/a.e2e.js': passing,
+    'nested/b.spec.js': spec(`test('belongs to no project', () => {});`),
+    'esm/playwright.config.mjs': 'export default await Promise.resolve({ testDir: "t" });',
+    'esm/t/a.spec.mjs': passing,
+    'ts/playwright.config.ts': 'const config: object = { testDir: "t" }; export default config;',
+    'ts/t/a.spec.ts': passing,
+  };
+  expect(statuses(await monitor(folder))).toEqual({
+    'a.spec.js > t': 1,
+    'esm/t/a.spec.mjs > t': 1,
+    'nested/a.e2e.js > t': 1,
+    'ts/t/a.spec.ts > t': 1,
+  });
+  expect(statuses(await monitor(folder, {}, { args: ['--project-dir', 'ts'] }))).toEqual({ 'ts/t/a.spec.ts > t': 1 });
+});
+
+const FOUR_FILES = {
+  'playwright.config.ts': 'export default {};',
+  'a.spec.ts': passing,
+  'aa.spec.ts': spec(`test('t', () => expect(1).toBe(2));`),
+  'b.spec.ts': passing,
+  'c.spec.ts': spec(`test('t', () => expect(1).toBe(2));`),
+};
+
+test('files are selected exactly and split into groups, of which the failing one is named', async () => {
+  const run = await monitor(FOUR_FILES, { project_files: 'c.spec.ts\na.spec.ts\r\n b.spec.ts\n', shards: 2 });
+
+  expect(statuses(run)).toEqual({ 'a.spec.ts > t': 1, 'b.spec.ts > t': 1, 'c.spec.ts > t': 0 });
+  expect([run.code, run.info]).toEqual([0, 'Warning: Tests failed in: . (c.spec.ts).']);
+  expect(await containersOf(run.task)).toEqual([]);
+});
+
+test('shards merge into the agents of a whole run, with a setup project once and an empty shard no fault', async () => {
+  const run = await monitor(
+    {
+      'playwright.config.ts': `export default { projects: [
+        { name: 'setup', testMatch: /setup\\.ts/ },
+        { name: 'wide', dependencies: ['setup'] },
+        { name: 'narrow', dependencies: ['setup'] } ] };`,
+      'setup.ts': spec(`test('log in', () => {});`),
+      'a.spec.ts': spec(`test('t', ({}, { config, project }) => {
+        expect(config.shard).toEqual({ current: project.name === 'wide' ? 1 : 2, total: 3 }); });`),
+    },
+    {},
+    { args: ['--shards', '3'] },
+  );
+
+  expect(statuses(run)).toEqual({ 'setup.ts > log in': 1, 'wide > a.spec.ts > t': 1, 'narrow > a.spec.ts > t': 1 });
+  expect([run.code, run.info]).toEqual([0, '']);
+});
+
+test('with --no-container a project runs with its own node_modules', async () => {
+  const dir = writeTree({
+    'package.json': '{ "dependencies": { "greeting": "1.0.0" } }',
+    'node_modules/greeting/index.js': 'module.exports = "hello";',
+    'playwright.config.js': 'module.exports = {};',
+    'a.spec.js': spec(`test('t', () => expect(require('greeting') + process.env.WHO).toBe('hello you'));`),
+    'aa.spec.js': spec(`test('t', () => expect(1).toBe(2));`),
+  });
+  const args = ['test', dir, '--no-container', '--file', 'a.spec.js', '--env', 'WHO= you', '--output', tempDir()];
+  const run = await runBinary(args, { env: { PATH: process.env.PATH }, cwd: process.cwd() });
+
+  expect(run.stdout).toContain('a.spec.js > t');
+  expect([run.code, run.stderr]).toEqual([0, '']);
+});
+
+test('an unknown file is refused before any container starts', async () => {
+  const args = ['-c', writeConf(), '-s', writeTree(FOUR_FILES), '-t', 'unknown-file', '--file', 'a.spec'];
+  const run = await runBinary(args, { env: { DOCKER_HOST: 'unix:///nonexistent' } });
+
+  expect([run.code, readDiscovery(run).summary.Fault]).toEqual([1, 'There is no test file named "a.spec".']);
+});
