@@ -119,12 +119,13 @@ function countUsers({ graph, files, tests, entryPoints }: Inventory): Map<Symbol
   return users;
 }
 
-/** Files that are loaded though no import names them: Cucumber's steps, and those beside a `require` of a computed name. */
+/**
+ * Files that are loaded though no import names them: Cucumber's steps, and those that only register something and lie
+ * beside a `require` of a computed name.
+ */
 function loadedUnseen(files: SuiteFile[]): string[] {
   const folders = new Set(files.flatMap(({ path, loadsByComputedName }) => (loadsByComputedName ? dirname(path) : [])));
-  return files
-    .filter(
-      ({ path, loads }) => folders.has(dirname(path)) || loads.some(({ specifier }) => specifier.includes('cucumber')),
-    )
-    .map(({ path }) => path);
+  const registers = ({ path, exports }: SuiteFile): boolean => exports.size === 0 && folders.has(dirname(path));
+  const definesSteps = ({ loads }: SuiteFile): boolean => loads.some(({ specifier }) => specifier.includes('cucumber'));
+  return files.filter((file) => registers(file) || definesSteps(file)).map(({ path }) => path);
 }

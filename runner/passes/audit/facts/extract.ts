@@ -1,5 +1,5 @@
 import type { Program } from '@babel/types';
-import { importsOf } from '../../source/imports.ts';
+import { declaredImport, importsOf } from '../../source/imports.ts';
 import { literalText } from '../../source/syntax.ts';
 import type { Framework } from '../result.ts';
 import { browserFactsOf } from './browser.ts';
@@ -13,7 +13,11 @@ import { waitsOf } from './waits.ts';
 
 export function extractFacts(program: Program, framework: Framework): Facts {
   const outline = new Outline(program);
-  const loads = importsOf(program);
+  // Few files call for a module, and the others need no second walk to find their imports.
+  const callsForModule = outline.calls.some(
+    ({ path }) => path.length === 1 && (path[0] === 'require' || path[0] === '?'),
+  );
+  const loads = callsForModule ? importsOf(program) : program.body.flatMap((node) => declaredImport(node) ?? []);
   const imports = new Map<string, Imported>();
   for (const { specifier, names } of loads.filter(({ kind }) => kind !== 're-export')) {
     for (const { local, imported } of names) imports.set(local, { specifier, name: imported });

@@ -1,4 +1,4 @@
-import { basename, dirname, join, resolve } from 'node:path';
+import { basename, join, resolve } from 'node:path';
 import { asObject, asText } from '../../source/source-tree.ts';
 import type { Framework } from '../result.ts';
 import type { Step } from './ci.ts';
@@ -88,7 +88,9 @@ function scriptsCalledBy(words: string[], from: string, workspace: Workspace): {
     return named.map((rule) => ({ shell: rule.slice(rule.indexOf('\n')).replace(/^\t[@-]/gm, ''), folder }));
   }
   return words
-    .filter((word) => word.endsWith('.sh') || (word === words[0] && dirname(word) !== '.'))
+    .filter(
+      (word) => word.endsWith('.sh') || (word === words[0] && word.includes('/') && !word.includes('node_modules')),
+    )
     .flatMap((word) => {
       const shell = tree.text(resolve(folder, word), MAX_SCRIPT_BYTES);
       return shell === undefined ? [] : { shell, folder };

@@ -18,7 +18,7 @@ const DEFAULT_NAMES: Record<Framework, RegExp> = {
   playwright: /[._](spec|test|e2e)\.[cm]?[jt]sx?$/,
   cypress: /\.cy\.[cm]?[jt]sx?$|(^|\/)cypress\/(e2e|integration)\//,
   webdriverio: /[._-](spec|test|e2e)\.[cm]?[jt]s$|(^|\/)(specs?|tests?)\//,
-  'selenium-webdriver': /[._-](spec|test|e2e)\.[cm]?[jt]s$|(^|\/)(specs?|tests?|__tests__)\//,
+  'selenium-webdriver': /[._-](spec|test|e2e)\.[cm]?[jt]s$|(^|\/)(specs?(-[^/]+)?|tests?|__tests__)\//,
 };
 const UNIT_LIBRARY =
   /^(vitest|node:test|bun:test|@jest\/globals|@testing-library\/(react|vue|angular|svelte|dom)|@vue\/test-utils|@angular\/core\/testing)$/;

@@ -53,6 +53,11 @@ test.each<[string, Files]>([
   ).toEqual([]);
 });
 
+test('a script needs no extension, and the installed runner is not taken for one', () => {
+  const files = { e2e: './node_modules/.bin/playwright test', 'node_modules/.bin/playwright': '#!/bin/sh' };
+  expect(rules({ ...workflow('./e2e'), ...files, 'playwright.config.ts': config(HEALTHY) })).toEqual([]);
+});
+
 test('no CI fails, and CI that does not run the suite does not pass', () => {
   const files = {
     'playwright.config.ts': config(HEALTHY),

@@ -154,7 +154,7 @@ describe('A4', () => {
       'cypress/support/login.js': "Cypress.Commands.add('login', () => {});",
       'cypress/steps/cart.js':
         "import { Given } from '@badeball/cypress-cucumber-preprocessor'; Given('a', () => cy.visit('/'));",
-      'cypress/utils/old.js': 'export function old() {} // ! unused-helper',
+      'cypress/support/old.js': 'export function old() {} // ! unused-helper',
       ...times(2, (n) => [`cypress/e2e/${n}.cy.js`, "it('t', () => cy.visit('/'));"]),
     };
     expect(places(axisOf(auditFiles(files, 'cypress'), 'A4'))).toEqual(announced(files));
