@@ -1,5 +1,6 @@
 /** What the runner and the in-container program say to each other. Both come from one build, so it has no version. */
 import type { FileFrame } from './evidence/request.ts';
+import type { PageReport } from './page-metrics/report.ts';
 
 /** Names inside a job's folder. */
 export const JOB = {
@@ -29,6 +30,21 @@ export interface JobSpec {
   /** The only test files to run, relative to `cwd`. With none, the config selects them. */
   files?: string[];
   forwards?: Forward[];
+  network?: Network;
+}
+
+export interface Network {
+  /** PEM, to trust besides the usual authorities. */
+  certificates?: string[];
+  proxy?: ProxySettings;
+}
+
+export interface ProxySettings {
+  scheme: 'http' | 'https' | 'socks5';
+  host: string;
+  port: number;
+  /** `user:password` */
+  login?: string;
 }
 
 /** A service that answers on a port of the container's localhost. */
@@ -56,6 +72,8 @@ export type Frame =
   | { type: 'where'; id: string; where?: string }
   | { type: 'result'; id: string; expectedStatus: Status; result: ReportedResult }
   | { type: 'screenshot'; id: string; attempt: number; uri: string }
+  /** A fault of ours arose during the attempt, so its result says nothing of the site. */
+  | { type: 'spoiled'; id: string; attempt: number; fault: NonNullable<JobEnd['fault']> }
   /** The entry of Playwright's JSON report, which has the last word. */
   | { type: 'record'; id: string; expectedStatus: Status; results: Pick<ReportedResult, 'status' | 'duration'>[] }
   /** An error outside any test. */
@@ -110,6 +128,7 @@ export interface ReportedResult {
   bodyEndMs: number;
   /** The hook or fixture in which the first error arose. */
   failedIn?: string;
+  page?: PageReport;
   /** Steps past the bound were not sent. */
   stepsCut?: boolean;
   /** After a missing executable: what the image has in its browsers folder. */

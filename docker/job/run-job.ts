@@ -2,6 +2,7 @@ import { readFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Writable } from 'node:stream';
 import { frameLines } from '../framing.ts';
+import { openNetwork } from '../network/network.ts';
 import { exactFileArgument } from '../project/path-pattern.ts';
 import { type Frame, JOB, type JobEnd, type JobSpec } from '../protocol.ts';
 import { JobFault } from './job-fault.ts';
@@ -33,11 +34,15 @@ export async function runJob(dir: string, { output, stop, start }: JobContext): 
   let playwright: PlaywrightProcess | undefined;
   const work = async (): Promise<Ending> => {
     await proxyLocalhost(spec.forwards ?? []);
-    const launch = prepareLaunch(dir, spec);
+    const { env, proxyWatch } = await openNetwork(dir, spec.network ?? {}, send);
+    const launch = prepareLaunch(dir, { ...spec, env: { ...spec.env, ...env } });
     playwright = start?.(launch) ?? new PlaywrightProcess(launch);
     const files = spec.files?.map((file) => exactFileArgument(join(launch.cwd, file))) ?? [];
-    await playwright.run([...files, ...spec.args], (frame) => relay.pass(frame));
-    await relay.finish();
+    await playwright.run([...files, ...spec.args], (frame) => {
+      relay.pass(frame);
+      proxyWatch?.see(frame);
+    });
+    await Promise.all([relay.finish(), proxyWatch?.checked()]);
     return { reason: 'finished' };
   };
   const ending = await Promise.race([work().catch(faulted), cutOff(spec.budgetMs, stop)]);

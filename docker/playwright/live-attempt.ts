@@ -1,6 +1,7 @@
 import { readdirSync } from 'node:fs';
 import type { TestCase, TestResult, TestStep } from '@playwright/test/reporter';
 import { clip } from '../clip.ts';
+import { pageReportIn } from '../page-metrics/report.ts';
 import type { ReportedResult } from '../protocol.ts';
 import { emit } from './channel.ts';
 import { reportedAnnotations, reportedError, reportedStep } from './reported.ts';
@@ -59,6 +60,7 @@ export class LiveAttempt {
       errors: errors.slice(0, MAX_ERRORS).map(reportedError),
       // Results have had annotations of their own only since Playwright 1.52.
       annotations: reportedAnnotations(annotations ?? this.#test.annotations),
+      page: pageReportIn(annotations ?? this.#test.annotations),
       attachments: attachments
         .slice(-MAX_ATTACHMENTS)
         .map(({ name, contentType, path }) => ({ name: clip(name, 500), contentType: clip(contentType, 100), path })),

@@ -1,3 +1,5 @@
+import { onWorkerEvent } from './worker-events.ts';
+
 const MAX_OUTPUT_BYTES = 1_000_000;
 
 type Write = (chunk: string | Uint8Array, ...rest: unknown[]) => boolean;
@@ -23,10 +25,7 @@ export function capOutput(): void {
     stream.write = capped as typeof stream.write;
   }
 
-  const send = process.send?.bind(process) as ((message: unknown, ...rest: unknown[]) => boolean) | undefined;
-  if (!send) return;
-  process.send = (message: { params?: { method?: string } }, ...rest: unknown[]) => {
-    if (message.params?.method === 'testBegin') leftBytes = MAX_OUTPUT_BYTES;
-    return send(message, ...rest);
-  };
+  onWorkerEvent('testBegin', () => {
+    leftBytes = MAX_OUTPUT_BYTES;
+  });
 }

@@ -2,6 +2,7 @@
 import { relative } from 'node:path';
 import type { Suite, TestCase, TestError, TestStep } from '@playwright/test/reporter';
 import { clip } from '../clip.ts';
+import { PAGE_ANNOTATION } from '../page-metrics/report.ts';
 import type { Annotation, PlannedTest, ReportedError, ReportedStep } from '../protocol.ts';
 
 const TITLE_LENGTH = 2000;
@@ -42,9 +43,12 @@ export function reportedStep(step: TestStep, attemptStart: Date): ReportedStep {
 }
 
 /** Leaves out the stack and the source excerpt: lines near a failure hold passwords as often as not. */
-export function reportedError({ message, value, location }: TestError): ReportedError {
+export function reportedError({ message, value, location, cause }: TestError): ReportedError {
+  // Node's fetch says only "fetch failed", and leaves the reason to the cause.
+  const causedBy = cause?.message ? `\nCaused by: ${cause.message}` : '';
+  const text = (message || value || 'An error with no message') + causedBy;
   return {
-    message: clip((message || value || 'An error with no message').replaceAll(`${START_DIR}/`, ''), ERROR_LENGTH),
+    message: clip(text.replaceAll(`${START_DIR}/`, ''), ERROR_LENGTH),
     location: location && { file: relative(START_DIR, location.file), line: location.line },
   };
 }
@@ -53,6 +57,7 @@ export function reportedError({ message, value, location }: TestError): Reported
 export function reportedAnnotations(annotations: readonly { type: unknown; description?: unknown }[]): Annotation[] {
   const kept = new Map<string | number, Annotation>();
   for (const [index, { type, description }] of annotations.entries()) {
+    if (type === PAGE_ANNOTATION) continue;
     const text = description === undefined || description === null ? undefined : String(description);
     const name =
       type === 'pandora.metric'

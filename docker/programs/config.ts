@@ -3,15 +3,22 @@
 import { join } from 'node:path';
 import type { PlaywrightTestConfig } from '@playwright/test';
 import { withRecording } from '../evidence/recording.ts';
+import { localProxy } from '../network/local-proxy.ts';
+import { measurePages } from '../page-metrics/measure-pages.ts';
+import { PAGE_METRICS_VARIABLE } from '../page-metrics/report.ts';
 import { capOutput } from '../playwright/output-cap.ts';
 import { type Overrides, withOverrides } from '../playwright/overrides.ts';
 import { JOB } from '../protocol.ts';
 
 export function configure(base: PlaywrightTestConfig, overrides: Overrides): PlaywrightTestConfig {
   capOutput();
+  const proxy = localProxy();
+  const inWorker = process.env.TEST_WORKER_INDEX !== undefined;
+  if (inWorker && process.env[PAGE_METRICS_VARIABLE]) measurePages(proxy !== undefined);
   const own = typeof base.reporter === 'string' ? [[base.reporter] as const] : (base.reporter ?? []);
   const ours: Overrides = {
     ...overrides,
+    use: { ...overrides.use, ...(proxy && { proxy }) },
     outputDir: join(__dirname, JOB.results),
     reporter: [...own, [join(__dirname, 'reporter.cjs')], ['json', { outputFile: join(__dirname, JOB.report) }]],
   };

@@ -8,7 +8,7 @@ import { type AgentId, agentOf } from './identity.ts';
 import { testModules } from './test-modules.ts';
 
 export interface AgentsInput {
-  settings: Pick<Settings, 'agent_prefix' | 'error_history_module'>;
+  settings: Pick<Settings, 'agent_prefix' | 'error_history_module' | 'page_metrics'>;
   door: Door;
   /** The task's agents before this run. They are the ones to tell of a fault that came before any test was listed. */
   known: readonly AgentHistory[];
@@ -63,7 +63,7 @@ function measuredAgent(
     const warnings = [`"${test.title}" is not being measured. ${test.error}`, ...concerns];
     return { agent: { name, alias, modules: [runnerStatus(warnings)] }, history: before, warnings };
   }
-  const { modules, metrics, warnings } = testModules(test, before, settings.error_history_module);
+  const { modules, metrics, warnings } = testModules(test, before, settings);
   const { history, warning } = nextHistory(before, test, metrics);
   const shown = [...(warning ? [`"${test.title}": ${warning}`] : []), ...concerns];
   return {

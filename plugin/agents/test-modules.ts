@@ -1,8 +1,10 @@
 import { nameKey } from '../../runner/harvest/phases.ts';
 import { hasPassed, type TestOutcome } from '../../runner/harvest/run-result.ts';
 import { cut, MAX_ERROR_BYTES } from '../../runner/text/door.ts';
+import type { Settings } from '../task/settings.ts';
 import type { Module } from './agent.ts';
 import { type KnownMetric, metricModules } from './metrics.ts';
+import { PAGE_MODULE_NAMES, pageModules } from './page-modules.ts';
 import { MAX_PHASES, phaseModules } from './phase-modules.ts';
 import { withThresholds } from './thresholds.ts';
 
@@ -28,14 +30,16 @@ const RESERVED = [
 export function testModules(
   test: TestOutcome,
   history: TestHistory,
-  errorHistory: boolean,
+  settings: Pick<Settings, 'error_history_module' | 'page_metrics'>,
 ): { modules: Module[]; metrics: Module[]; warnings: string[] } {
-  const own = [...globalModules(test, errorHistory), ...phaseModules(test, history.phases, errorHistory)];
+  const errorHistory = settings.error_history_module;
+  const [ofPages, pageNames] = settings.page_metrics ? [pageModules(test.page), PAGE_MODULE_NAMES] : [[], []];
+  const own = [...globalModules(test, errorHistory), ...phaseModules(test, history.phases, errorHistory), ...ofPages];
   const phaseNames = [...history.phases, ...test.phases.map(({ name }) => name)];
   const ofPhases = phaseNames.flatMap((name) => ['status', 'time', 'error'].map((kind) => `Phase ${name} ${kind}`));
-  const taken = new Set([...RESERVED, ...ofPhases, ...own.map(({ name }) => name)].map(nameKey));
+  const taken = new Set([...RESERVED, ...pageNames, ...ofPhases, ...own.map(({ name }) => name)].map(nameKey));
   const metrics = metricModules(test, history.metrics, (name) => taken.has(nameKey(name)));
-  const { modules, warnings } = withThresholds([...own, ...metrics.modules], test);
+  const { modules, warnings } = withThresholds([...own, ...metrics.modules], test, [...pageNames, ...ofPhases]);
   if (test.phases.length > MAX_PHASES)
     warnings.push(`Only the first ${MAX_PHASES} phases of "${test.title}" are reported.`);
   return { modules, metrics: metrics.modules, warnings: [...metrics.warnings, ...warnings] };

@@ -7,7 +7,7 @@ import { withEvidence } from '../../runner/job/with-evidence.ts';
 import type { Engine } from '../../runner/workers/docker/engine.ts';
 import { HostWorker } from '../../runner/workers/host.ts';
 import type { Worker } from '../../runner/workers/worker.ts';
-import { overridesFor } from '../task/overrides.ts';
+import { overridesFor, switchesFor } from '../task/overrides.ts';
 import type { Task } from '../task/task.ts';
 import type { RunContext } from './context.ts';
 import { openEngine } from './open-engine.ts';
@@ -51,11 +51,18 @@ export async function measureOn(worker: Worker, task: Task, context: RunContext,
   return harvest(execution, { door, place, memoryLimitMb: settings.memory_limit_mb });
 }
 
-function jobOptions({ settings, source, env }: Task, context: RunContext): JobOptions {
+function jobOptions({ settings, source, env, network }: Task, context: RunContext): JobOptions {
   const { host, allowOnly, forwards, args = [] } = context;
   const overrides = { ...overridesFor(settings), forbidOnly: !allowOnly };
   if (host?.chromium && settings.browser === 'chromium' && source?.kind === 'file') {
     overrides.use = { ...overrides.use, launchOptions: { executablePath: host.chromium } };
   }
-  return { image: settings.docker_image, overrides, env: { ...env, ...context.env }, args, forwards };
+  return {
+    image: settings.docker_image,
+    overrides,
+    env: { ...env, ...context.env, ...switchesFor(settings) },
+    args,
+    forwards,
+    network,
+  };
 }

@@ -1,3 +1,4 @@
+import { PAGE_METRICS_VARIABLE } from '../../docker/page-metrics/report.ts';
 import type { Overrides } from '../../docker/playwright/overrides.ts';
 import type { Settings } from './settings.ts';
 
@@ -15,6 +16,11 @@ export function overridesFor(settings: Settings): Overrides {
       navigationTimeout: advanced ? toMs(settings.navigation_timeout) : undefined,
     },
   };
+}
+
+/** The variables by which a task's settings reach our code in Playwright's workers. */
+export function switchesFor(settings: Settings): Record<string, string> {
+  return settings.page_metrics ? { [PAGE_METRICS_VARIABLE]: '1' } : {};
 }
 
 /** Rounds up, since to Playwright 0 means no limit at all. */

@@ -1,7 +1,9 @@
 import { stat } from 'node:fs/promises';
+import type { Network } from '../../docker/protocol.ts';
 import { explain, Fault } from '../../runner/fault.ts';
 import { UsageError } from '../exit-code.ts';
 import { readEnvironment } from './environment.ts';
+import { readNetwork } from './network.ts';
 import { readSettings } from './read-settings.ts';
 import { readText } from './read-text.ts';
 import { insideRoot, type Roots } from './roots.ts';
@@ -14,6 +16,7 @@ export interface Task {
   /** Absent when it was not asked for, or could not be read. */
   source?: Source;
   env: Record<string, string>;
+  network: Network;
   /** The values to mask. */
   secrets: string[];
   roots: Roots;
@@ -60,8 +63,9 @@ export async function readTask(files: TaskFiles): Promise<Task> {
     fields.push((await attempt(() => readField(field))) ?? [field.split('=')[0] ?? '', null]);
   const { settings, ...read } = readSettings(json.entries, fields, files.flags ?? []);
   const { env, secrets, ...environment } = readEnvironment(settings);
+  const { network, ...reach } = readNetwork(settings);
   // What follows a syntax error is a guess, good enough to name agents but not to complain about.
-  problems.push(...(json.problem ? [json.problem] : [...read.problems, ...environment.problems]));
+  problems.push(...(json.problem ? [json.problem] : [...read.problems, ...environment.problems, ...reach.problems]));
   const source = await attempt(() => readSource(files, settings));
 
   const remedy = 'Mend the task and run it again.';
@@ -71,7 +75,8 @@ export async function readTask(files: TaskFiles): Promise<Task> {
     settings,
     source,
     env,
-    secrets,
+    network,
+    secrets: [...secrets, ...reach.secrets],
     roots: files.roots,
     warnings: json.problem ? [] : read.warnings,
     fault,

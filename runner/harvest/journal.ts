@@ -27,6 +27,8 @@ export interface JournalAttempt {
   screenshot?: string;
   /** Noted by whoever stores the `file` frames. */
   evidence?: EvidenceFile[];
+  /** What on our side failed during it. */
+  spoiledBy?: JobEnd['fault'];
 }
 
 /** Everything that a job's frames have said so far, by test. */
@@ -84,7 +86,7 @@ export class Journal {
 }
 
 function addToTest(test: JournalTest, frame: Extract<Frame, { id: string }>, nowMs: number): void {
-  const attempt = test.attempts[frame.type === 'screenshot' ? frame.attempt : test.attempts.length - 1];
+  const attempt = test.attempts['attempt' in frame ? frame.attempt : test.attempts.length - 1];
   if (frame.type === 'begin') test.attempts.push({ beganAtMs: nowMs, steps: [] });
   if (frame.type === 'result' || frame.type === 'record') test.expectedStatus = frame.expectedStatus;
   if (!attempt) return;
@@ -100,6 +102,9 @@ function addToTest(test: JournalTest, frame: Extract<Frame, { id: string }>, now
       break;
     case 'screenshot':
       attempt.screenshot = frame.uri;
+      break;
+    case 'spoiled':
+      attempt.spoiledBy ??= frame.fault;
       break;
     case 'record':
       for (const [index, { result }] of test.attempts.entries())

@@ -19,7 +19,8 @@ export interface Circumstances {
 const SILENCE_MS = 6000;
 
 /** The fault behind a failed attempt, if the site is not to blame for it. */
-export function attemptFault({ result }: JournalAttempt, circumstances: Circumstances): Fault | undefined {
+export function attemptFault({ result, spoiledBy }: JournalAttempt, circumstances: Circumstances): Fault | undefined {
+  if (spoiledBy) return new Fault(spoiledBy.kind, spoiledBy.message, spoiledBy);
   if (!result || result.status === 'passed' || result.status === 'skipped') return undefined;
   if (result.starved) return starvedFault(result.starved, circumstances);
   const { door, place } = circumstances;

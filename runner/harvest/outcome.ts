@@ -3,6 +3,7 @@ import { type Door, MAX_ERROR_BYTES } from '../text/door.ts';
 import { errorText } from './error-text.ts';
 import { failureCause } from './failure-cause.ts';
 import type { JournalAttempt, JournalTest } from './journal.ts';
+import { cleanPageReport } from './page-readings.ts';
 import { phasesOf, stepsOf, toSeconds } from './phases.ts';
 import type { TestName, TestOutcome } from './run-result.ts';
 
@@ -31,6 +32,7 @@ export function ranOutcome(
     phases: phasesOf(steps, passed),
     steps,
     annotations: result.annotations.map((annotation) => cleanAnnotation(annotation, door)),
+    page: result.page && cleanPageReport(result.page, door),
     attachments: result.attachments.map((file) => ({
       name: door.line(file.name),
       contentType: door.line(file.contentType),

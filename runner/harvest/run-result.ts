@@ -1,4 +1,5 @@
 import type { ArtifactKind } from '../../docker/evidence/request.ts';
+import type { PageReport } from '../../docker/page-metrics/report.ts';
 import type { Annotation } from '../../docker/protocol.ts';
 import type { Fault } from '../fault.ts';
 
@@ -38,6 +39,8 @@ export interface TestOutcome extends TestName {
   /** Every step, nested ones too, in the order in which they began. */
   steps: Step[];
   annotations: Annotation[];
+  /** The page metrics of the last attempt, if it used a browser and they were asked for. */
+  page?: PageReport;
   attachments: { name: string; contentType: string }[];
   output: string;
   /** A data URI, from the last attempt that failed. */

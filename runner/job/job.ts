@@ -17,6 +17,7 @@ export interface JobOptions {
   image: string;
   overrides: Overrides;
   env: Record<string, string>;
+  network?: JobSpec['network'];
   /** More arguments for `playwright test`. */
   args: string[];
   forwards?: JobSpec['forwards'];
@@ -25,7 +26,7 @@ export interface JobOptions {
 const CONFIG = 'pandora.config.cjs';
 
 /** The job for a single test file. Its tests run one at a time, so that none slows another. */
-export function fileJob(source: string, { image, overrides, env, args, forwards }: JobOptions): Job {
+export function fileJob(source: string, { image, overrides, env, args, forwards, network }: JobOptions): Job {
   const config: Overrides = { ...overrides, testMatch: PASTED_TEST, workers: 1 };
   return {
     image,
@@ -38,7 +39,7 @@ export function fileJob(source: string, { image, overrides, env, args, forwards 
       // Ends the search for a package.json, whose "type" would change how the test is loaded.
       { path: `${JOB.work}/package.json`, content: '{}\n' },
     ],
-    spec: { cwd: JOB.work, args: ['--config', CONFIG, ...args], env, forwards },
+    spec: { cwd: JOB.work, args: ['--config', CONFIG, ...args], env, forwards, network },
   };
 }
 

@@ -1,0 +1,114 @@
+/**
+ * The browser reaches the task's proxy through this relay on loopback. So the job sees each failure of the proxy
+ * itself, which a page cannot tell from the site's; and the password stays out of the test and the browser.
+ */
+import { once } from 'node:events';
+import { createServer as createHttpServer, type IncomingMessage, request, type ServerResponse } from 'node:http';
+import { type AddressInfo, createServer, type Server, type Socket } from 'node:net';
+import { type Duplex, pipeline } from 'node:stream';
+import type { JobFault } from '../job/job-fault.ts';
+import type { Upstream } from './upstream.ts';
+
+interface Link {
+  upstream: Upstream;
+  onTrouble(fault: JobFault): void;
+}
+
+const PROXY_LOGIN_REQUIRED = 407;
+const GATEWAY_ERRORS = [502, 503, 504];
+const HOP_BY_HOP = /^(?:(?:proxy-)?connection|keep-alive)$/i;
+const MAX_HEADER_BYTES = 256 * 1024;
+const SOCKS_NO_ACCEPTABLE_LOGIN = 0xff;
+
+/** Returns the URL to use as a proxy. */
+export async function startRelay(upstream: Upstream, onTrouble: Link['onTrouble']): Promise<string> {
+  const link = { upstream, onTrouble };
+  const server: Server = upstream.isSocks
+    ? createServer((client) => relaySocks(client, link))
+    : createHttpServer({ maxHeaderSize: MAX_HEADER_BYTES, requestTimeout: 0 })
+        .on('request', (asked, reply) => relayRequest(asked, reply, link))
+        .on('connect', (asked, client, head) => relayTunnel(asked, client, head, link));
+  server.on('connection', (client: Socket) => client.setNoDelay().on('error', () => {}));
+  await once(server.listen({ host: '127.0.0.1', port: 0 }).unref(), 'listening');
+  return `${upstream.isSocks ? 'socks5' : 'http'}://127.0.0.1:${(server.address() as AddressInfo).port}`;
+}
+
+function relayRequest(asked: IncomingMessage, reply: ServerResponse, link: Link): void {
+  withProxy(reply, link, (proxy) => {
+    const onward = forward(asked, proxy, link).on('error', () => reply.destroy());
+    const answered = (answer: IncomingMessage): void => {
+      const status = answer.statusCode ?? 0;
+      if (status === PROXY_LOGIN_REQUIRED) link.onTrouble(link.upstream.refusal());
+      // To page.goto, a proxy's own page about a site that is down would be a page that loaded.
+      const siteDown = GATEWAY_ERRORS.includes(status) && 'upgrade-insecure-requests' in asked.headers;
+      if (siteDown || status === PROXY_LOGIN_REQUIRED || status < 200) reply.destroy();
+      else pipeline(answer, reply.writeHead(status, closing(answer.rawHeaders)), () => {});
+    };
+    // Node throws on a header that it will not send on, which must not end the job.
+    once(onward, 'response')
+      .then(([answer]) => answered(answer))
+      .catch(() => reply.destroy());
+    asked.pipe(onward);
+  });
+}
+
+function relayTunnel(asked: IncomingMessage, client: Duplex, head: Buffer, link: Link): void {
+  withProxy(client, link, (proxy) => {
+    const onward = forward(asked, proxy, link).on('error', () => client.destroy());
+    onward.end().on('connect', ({ statusCode = 0 }, _socket, early) => {
+      if (statusCode === PROXY_LOGIN_REQUIRED) link.onTrouble(link.upstream.refusal());
+      // Playwright's `request` would take the proxy's refusal for the site's response.
+      if (statusCode >= 300) return void client.destroy();
+      client.write(Buffer.concat([Buffer.from('HTTP/1.1 200 Connection established\r\n\r\n'), early]));
+      proxy.write(head);
+      join(client, proxy);
+    });
+  });
+}
+
+function relaySocks(client: Socket, link: Link): void {
+  withProxy(client, link, (proxy) => {
+    proxy.once('data', (choice: Buffer) => {
+      if (choice[1] === SOCKS_NO_ACCEPTABLE_LOGIN) link.onTrouble(link.upstream.refusal());
+    });
+    join(client, proxy);
+  });
+}
+
+/** Gives `use` a connection to the proxy that lasts as long as `client`. */
+function withProxy(client: Duplex | ServerResponse, { upstream, onTrouble }: Link, use: (proxy: Socket) => void): void {
+  const connected = (proxy: Socket): void => {
+    if (client.destroyed) return void proxy.destroy();
+    client.once('close', () => proxy.destroy());
+    use(proxy);
+  };
+  const failed = (fault: JobFault): void => {
+    onTrouble(fault);
+    client.destroy();
+  };
+  upstream
+    .connect()
+    .then(connected, failed)
+    .catch(() => client.destroy());
+}
+
+function forward(asked: IncomingMessage, proxy: Socket, { upstream }: Link): ReturnType<typeof request> {
+  return request({
+    createConnection: () => proxy,
+    method: asked.method,
+    path: asked.url,
+    headers: [...asked.rawHeaders, ...Object.entries(upstream.headers).flat()] as never,
+    maxHeaderSize: MAX_HEADER_BYTES,
+  });
+}
+
+/** A browser sends a request again when a connection that it has reused breaks, and the request may be a purchase. */
+function closing(rawHeaders: string[]): string[] {
+  const isKept = (_: string, index: number): boolean => !HOP_BY_HOP.test(rawHeaders[index - (index % 2)] ?? '');
+  return [...rawHeaders.filter(isKept), 'Connection', 'close'];
+}
+
+function join(client: Duplex, proxy: Socket): void {
+  proxy.on('error', () => client.destroy());
+  client.pipe(proxy).pipe(client);
+}

@@ -1,0 +1,44 @@
+import { execFile } from 'node:child_process';
+import { X509Certificate } from 'node:crypto';
+import { mkdir, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { promisify } from 'node:util';
+import { JobFault } from '../job/job-fault.ts';
+
+const CERTUTIL_TIMEOUT_MS = 30_000;
+
+/** Adds PEM certificates to the NSS database that Chromium reads in `home`. Returns a file of them all, for Node. */
+export async function trust(certificates: readonly string[], home: string): Promise<string> {
+  const folder = join(home, '.pki/nssdb');
+  await mkdir(folder, { recursive: true });
+  const commands = ['-N --empty-password'];
+  for (const [index, pem] of certificates.entries()) {
+    await writeFile(join(folder, `${index}.pem`), pem);
+    // "P" trusts a server's own certificate, and nothing that it may have signed.
+    commands.push(`-A -n ca-${index} -t ${new X509Certificate(pem).ca ? 'C' : 'P'},, -a -i ${index}.pem`);
+  }
+  await writeFile(join(folder, 'commands'), `${commands.join('\n')}\n`);
+  await writeFile(join(folder, 'bundle.pem'), certificates.join(''));
+  await certutil(['-B', '-d', 'sql:.', '-i', 'commands'], folder);
+  return join(folder, 'bundle.pem');
+}
+
+async function certutil(args: string[], cwd: string): Promise<void> {
+  try {
+    await promisify(execFile)('certutil', args, { cwd, timeout: CERTUTIL_TIMEOUT_MS });
+  } catch (thrown) {
+    const { code, stderr, message } = thrown as NodeJS.ErrnoException & { stderr?: string };
+    if (code === 'ENOENT') {
+      throw new JobFault(
+        'image',
+        'ca_bundle needs certutil, which is not installed where the test runs.',
+        "Use the image that this plugin's Dockerfile builds, or add the package libnss3-tools (nss-tools on Red Hat) to yours.",
+      );
+    }
+    throw new JobFault(
+      'image',
+      `certutil could not store ca_bundle for the browser: ${stderr?.trim() || message}`,
+      'Check each certificate with openssl x509, and that certutil runs in the image.',
+    );
+  }
+}

@@ -1,0 +1,66 @@
+import type { Request, Response } from '@playwright/test';
+import { Tally } from './offenders.ts';
+import { MAX_OFFENDERS, type PageReport } from './report.ts';
+
+const DAY_MS = 86_400_000;
+const MAX_HOSTS = 500;
+
+/** The page or the test gave the request up, as each navigation does with those of the page that it leaves. */
+const CANCELLED =
+  /ERR_ABORTED|ERR_BLOCKED_BY_CLIENT|NS_BINDING_ABORTED|NS_ERROR_ABORT|cancell?ed|Blocked by Web Inspector/i;
+
+/** The requests of one test, over all its pages. */
+export class Traffic {
+  #requests = 0;
+  #bytes?: number;
+  readonly #failures = new Tally();
+  readonly #failed = new WeakSet<Request>();
+  /** When the certificate of each HTTPS host expires, once that is known. */
+  readonly #expiriesMs = new Map<string, number | undefined>();
+
+  requested(): void {
+    this.#requests++;
+  }
+
+  async answered(response: Response): Promise<void> {
+    if (response.status() >= 400) this.#fail(response.request(), String(response.status()));
+    const { protocol, host } = new URL(response.url());
+    if (protocol !== 'https:' || this.#expiriesMs.has(host) || this.#expiriesMs.size >= MAX_HOSTS) return;
+    this.#expiriesMs.set(host, undefined);
+    const validTo = (await response.securityDetails())?.validTo;
+    // A response that the test made up has no certificate, but the host's next one may.
+    if (validTo) this.#expiriesMs.set(host, validTo * 1000);
+    else this.#expiriesMs.delete(host);
+  }
+
+  async finished(request: Request): Promise<void> {
+    const { responseHeadersSize, responseBodySize } = await request.sizes();
+    this.#bytes = (this.#bytes ?? 0) + Math.max(0, responseHeadersSize + responseBodySize);
+  }
+
+  broke(request: Request): void {
+    const reason = request.failure()?.errorText ?? 'Failed';
+    if (!CANCELLED.test(reason)) this.#fail(request, reason);
+  }
+
+  report(nowMs: number): PageReport {
+    const certificates = [...this.#expiriesMs]
+      .flatMap(([host, expiryMs]) => (expiryMs ? { host, days: Math.floor((expiryMs - nowMs) / DAY_MS) } : []))
+      .sort((a, b) => a.days - b.days)
+      .slice(0, MAX_OFFENDERS);
+    return {
+      requests: { value: this.#requests },
+      failedRequests: this.#failures.reading(),
+      transferredBytes: this.#bytes === undefined ? undefined : { value: this.#bytes },
+      certificateDays: certificates[0] && {
+        value: certificates[0].days,
+        offenders: certificates.map(({ host, days }) => `${host}: ${days} days`),
+      },
+    };
+  }
+
+  #fail(request: Request, reason: string): void {
+    if (!this.#failed.has(request)) this.#failures.add(`${reason} ${request.method()} ${request.url()}`);
+    this.#failed.add(request);
+  }
+}

@@ -1,0 +1,59 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { BrowserContext } from '@playwright/test';
+import { PROBE_BINDING, type ProbeReport, SETTLED_KEY } from './probe-protocol.ts';
+import type { Recording } from './recording.ts';
+
+/** The longest that a test waits for us, as when its page is stuck in a loop. */
+const MAX_WAIT_MS = 500;
+
+/** Feeds all that happens in a context, popups included, to the recording of whichever test is running. */
+export async function watchContext(context: BrowserContext, probe: string, current: () => Recording): Promise<void> {
+  const feed =
+    <T>(record: (recording: Recording, event: T) => unknown) =>
+    (event: T): void => {
+      const recording = current();
+      void unnoticed(context, () => record(recording, event));
+    };
+  await bounded(context, () => {
+    context.on('request', () => current().traffic.requested());
+    context.on(
+      'response',
+      feed((recording, response) => recording.answered(response)),
+    );
+    context.on(
+      'response',
+      feed(({ traffic }, response) => traffic.answered(response)),
+    );
+    context.on(
+      'requestfinished',
+      feed(({ traffic }, request) => traffic.finished(request)),
+    );
+    context.on('requestfailed', (request) => current().traffic.broke(request));
+    context.on('console', (message) => current().logged(message));
+    context.on('weberror', (error) => current().threw(error.error()));
+    return Promise.all([
+      context.exposeBinding(PROBE_BINDING, ({ page }, ...report) => current().probed(page, report as ProbeReport)),
+      context.addInitScript(probe),
+    ]);
+  });
+}
+
+/** Lets the pages of a context that is about to close report their last paint and interaction. */
+export function settle(context: BrowserContext): Promise<void> {
+  const settled = `window[Symbol.for('${SETTLED_KEY}')]?.().then(() => {})`;
+  return bounded(context, () => Promise.allSettled(context.pages().map((page) => page.evaluate(settled))));
+}
+
+async function bounded(context: BrowserContext, work: () => unknown): Promise<void> {
+  await Promise.race([unnoticed(context, work), sleep(MAX_WAIT_MS, undefined, { ref: false })]);
+}
+
+/** Playwright makes a step of each call, unless it is marked as one of its own. A failure costs only that measure. */
+async function unnoticed(context: BrowserContext, work: () => unknown): Promise<void> {
+  const owner = context as unknown as { _wrapApiCall(work: () => unknown, options: object): Promise<unknown> };
+  try {
+    await owner._wrapApiCall(work, { internal: true });
+  } catch {
+    // The page has gone.
+  }
+}

@@ -1,0 +1,43 @@
+/** Runs in the browser, at the start of each web page, and reports every change: a page may be gone the next moment. */
+import { type Metric, onCLS, onFCP, onINP, onLCP } from 'web-vitals';
+import { PROBE_BINDING, type ProbeReport, SETTLED_KEY } from '../page-metrics/probe-protocol.ts';
+
+const send = Reflect.get(window, PROBE_BINDING) as (...report: ProbeReport) => Promise<void>;
+Reflect.deleteProperty(window, PROBE_BINDING);
+if (window === window.top && location.protocol.startsWith('http')) {
+  watchVitals();
+  watchLoad();
+  offerSettled();
+}
+
+function report(measure: ProbeReport[0], value: number, id: string): void {
+  send(measure, value, id, location.origin + location.pathname).catch(() => {});
+}
+
+function watchVitals(): void {
+  const as = (measure: ProbeReport[0]) => (metric: Metric) => report(measure, metric.value, metric.id);
+  onFCP(as('fcpMs'));
+  onLCP(as('lcpMs'), { reportAllChanges: true });
+  onCLS(as('cls'), { reportAllChanges: true });
+  onINP(as('inpMs'), { reportAllChanges: true, durationThreshold: 16 });
+}
+
+function watchLoad(): void {
+  const loaded = (): void => {
+    const [entry] = performance.getEntriesByType('navigation') as PerformanceNavigationTiming[];
+    if (entry?.loadEventStart) report('loadMs', entry.loadEventStart, '');
+  };
+  addEventListener('load', loaded, { once: true });
+}
+
+/** The browser tells of a paint or an interaction only after the next frame is shown, and web-vitals when it is idle. */
+function offerSettled(): void {
+  let settled: Promise<unknown> = Promise.resolve();
+  const unsettle = (): void => {
+    settled = new Promise((resolve) => {
+      requestAnimationFrame(() => requestAnimationFrame(() => (requestIdleCallback ?? setTimeout)(resolve)));
+    });
+  };
+  for (const type of ['DOMContentLoaded', 'load', 'click', 'keyup']) addEventListener(type, unsettle, true);
+  Object.defineProperty(window, Symbol.for(SETTLED_KEY), { value: () => settled });
+}

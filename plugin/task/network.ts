@@ -1,0 +1,79 @@
+import { X509Certificate } from 'node:crypto';
+import type { Network, ProxySettings } from '../../docker/protocol.ts';
+import type { Settings } from './settings.ts';
+
+export interface ReadNetwork {
+  network: Network;
+  secrets: string[];
+  problems: string[];
+}
+
+const MAX_CERTIFICATES = 200;
+const DEFAULT_PORTS = { http: 80, https: 443, socks5: 1080 } as const;
+
+/** Reads `ca_bundle` and `proxy`. No problem quotes either: one holds a password, and a key gets pasted in the other. */
+export function readNetwork(settings: Pick<Settings, 'ca_bundle' | 'proxy' | 'browser'>): ReadNetwork {
+  const read: ReadNetwork = { network: {}, secrets: [], problems: [] };
+  if (settings.proxy) read.network.proxy = readProxy(settings.proxy, read);
+  if (!settings.ca_bundle) return read;
+
+  read.network.certificates = readCertificates(settings.ca_bundle, read.problems);
+  if (settings.browser !== 'chromium') {
+    read.problems.push(
+      `ca_bundle works with chromium only, since ${settings.browser} keeps its trust elsewhere. Choose chromium, or an image whose ${settings.browser} trusts the authority.`,
+    );
+  }
+  return read;
+}
+
+function readCertificates(text: string, problems: string[]): string[] {
+  if (/PRIVATE\s+KEY-----/.test(text)) problems.push('ca_bundle holds a private key. Give only the certificates.');
+  const blocks = text.split(/-----BEGIN\s+CERTIFICATE-----/).slice(1);
+  if (blocks.length === 0 || blocks.length > MAX_CERTIFICATES) {
+    problems.push(
+      `ca_bundle must hold 1 to ${MAX_CERTIFICATES} PEM certificates, from -----BEGIN CERTIFICATE----- on.`,
+    );
+    return [];
+  }
+  const certificates = blocks.flatMap((block, index) => {
+    // Only the base64 counts, so that a bundle survives a form that joins or indents its lines.
+    const base64 = /^([A-Za-z0-9+/=\s]*)-----END/.exec(block)?.[1] ?? '';
+    try {
+      return new X509Certificate(Buffer.from(base64, 'base64')).toString();
+    } catch {
+      problems.push(`Certificate ${index + 1} of ca_bundle is damaged or incomplete.`);
+      return [];
+    }
+  });
+  return [...new Set(certificates)];
+}
+
+function readProxy(text: string, { secrets, problems }: ReadNetwork): ProxySettings | undefined {
+  // The login runs to the last @, so that a password needs no escaping.
+  const [, written = 'http', userinfo, address = ''] = /^(?:(\w+):\/\/)?(?:(.*)@)?(.*)$/s.exec(text.trim()) ?? [];
+  const [user = '', ...rest] = userinfo?.split(':') ?? [];
+  const password = rest.join(':');
+  secrets.push(...[password, decoded(password)].filter(Boolean));
+
+  const scheme = written.toLowerCase() as ProxySettings['scheme'];
+  const [, name, ipv6, digits] = /^(?:([\w.-]+)|\[([\da-f:.]+)\])(?::(\d{1,5}))?\/?$/i.exec(address) ?? [];
+  const [host, port] = [name ?? ipv6, Number(digits ?? DEFAULT_PORTS[scheme])];
+  if (!Object.hasOwn(DEFAULT_PORTS, scheme) || !host || port < 1 || port > 65_535) {
+    problems.push(
+      'proxy must read http://host:port, or the same with https:// or socks5://; a login goes before the host as user:password@.',
+    );
+    return undefined;
+  }
+  if (scheme === 'socks5' && userinfo)
+    problems.push('proxy cannot have a login with socks5://, as browsers send none.');
+  return { scheme, host, port, login: userinfo ? `${decoded(user)}:${decoded(password)}` : undefined };
+}
+
+/** A % that starts no escape is part of the text. */
+function decoded(text: string): string {
+  try {
+    return decodeURIComponent(text);
+  } catch {
+    return text;
+  }
+}
