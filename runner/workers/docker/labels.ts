@@ -16,6 +16,10 @@ export const LABEL = {
   lifetime: 'pandora_playwright.lifetime',
   /** On a kept container: a hash of all that it was made for. */
   identity: 'pandora_playwright.identity',
+  /** On an install and its image: the key of what was installed. */
+  install: 'pandora_playwright.install',
+  /** On an install and its image: a hash of where the project is. */
+  origin: 'pandora_playwright.origin',
 } as const;
 
 /** `run` holds or awaits a place in the engine's queue. The others hold none. */
