@@ -1,6 +1,6 @@
 import { type ChildProcess, fork } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { createServer, type Socket } from 'node:net';
 import { join } from 'node:path';
 import type { LaunchSpec } from '../job/launch.ts';
@@ -30,7 +30,7 @@ export class Keeper {
     this.#dir = dir;
     this.#programsDir = programsDir;
     this.#programs = new Map(readdirSync(programsDir).map((name) => [name, readFileSync(join(programsDir, name))]));
-    this.#scratch = new Scratch(dir);
+    this.#scratch = new Scratch(dir, programsDir);
   }
 
   /** Resolves when the container should end. */
@@ -70,7 +70,6 @@ export class Keeper {
     const note = join(this.#dir, JOB.out, BROWSER_FILE);
     const browser = existsSync(note) ? readFileSync(note) : undefined;
     this.#scratch.wipe();
-    mkdirSync(this.#programsDir, { recursive: true });
     for (const [name, code] of this.#programs) writeFileSync(join(this.#programsDir, name), code);
     if (browser) writeFileSync(join(this.#programsDir, BROWSER_FILE), browser);
     this.#wipedAtMs = Date.now();

@@ -13,14 +13,15 @@ export class Scratch {
   readonly #roots: string[];
   /** What came with the image: it cannot be wiped, so it must stay as it is. */
   readonly #kept: Set<string>;
-  /** The folders on the way to those. */
-  readonly #above = new Set<string>();
+  /** Folders that are emptied and not removed: those on the way to the above, and ours, whose parent may be root's. */
+  readonly #above: Set<string>;
 
-  constructor(jobDir: string) {
+  constructor(jobDir: string, programsDir: string) {
     const mounts = writableMounts();
     const volume = dirname(jobDir);
     const others = mounts.filter((mount) => mount !== volume && mount !== '/tmp');
     this.#roots = mounts;
+    this.#above = new Set([jobDir, programsDir]);
     this.#kept = new Set([...installedUnder(join(jobDir, JOB.work)), ...others.flatMap(entriesOf)]);
     for (const path of this.#kept)
       for (let above = dirname(path); above !== '/'; above = dirname(above)) this.#above.add(above);

@@ -1,0 +1,159 @@
+import { randomUUID } from 'node:crypto';
+import { expect, onTestFinished, test } from 'vitest';
+import { containersOf, deriveImage, docker, FULL_IMAGE, waitFor } from '../support/engine.ts';
+import { tempDir } from '../support/files.ts';
+import { type MonitorOptions, monitor, spawnMonitor } from '../support/monitor.ts';
+import { startSite } from '../support/site.ts';
+
+/** A task with keep_warm, whose containers go when the test ends. */
+function warmTask(options: MonitorOptions = {}) {
+  const identity = { task: `warm-${randomUUID()}`, stateDir: tempDir(), ...options };
+  const containers = () => containersOf(identity.task);
+  onTestFinished(async () => {
+    for (const id of await containers()) await docker('rm', '--force', '--volumes', id);
+  });
+  return {
+    containers,
+    run: (spec: string, settings = {}) => monitor(spec, { keep_warm: 1, ...settings }, identity),
+    spawn: (spec: string) => spawnMonitor(spec, { keep_warm: 1 }, identity),
+  };
+}
+
+const NO_BROWSER = `test('t', () => {});`;
+
+test('nothing of one run reaches the next, which gets a browser started ahead', async () => {
+  const site = await startSite(`
+    let served = 0;
+    require('node:http').createServer((request, response) => {
+      request.socket.runs = (request.socket.runs ?? new Set()).add(new URL(request.url, 'http://x').searchParams.get('run'));
+      if (request.url === '/cached') return response.setHeader('cache-control', 'max-age=999').end(String(++served));
+      response.setHeader('set-cookie', 'seen=1; max-age=999').setHeader('content-type', 'text/html');
+      request.socket.runs.delete(null);
+      response.end((request.headers.cookie ?? 'no cookie') + ', runs on this connection: ' + request.socket.runs.size);
+    }).listen(process.env.PORT);`);
+  const spec = (run: number) => `
+    import { test, expect } from '@playwright/test';
+    import { execSync, spawn } from 'node:child_process';
+    import fs from 'node:fs';
+    test('t', async ({ page }) => {
+      const metric = (name, value) => test.info().annotations.push({ type: 'pandora.metric', description: name + '=' + value });
+      await page.goto('${site}/?run=${run}');
+      metric('request', await page.locator('body').innerText());
+      metric('storage', await page.evaluate(() => localStorage.seen ?? 'empty'));
+      metric('served', await page.evaluate(() => fetch('/cached').then((response) => response.text())));
+      await page.evaluate(() => { localStorage.seen = 'yes'; });
+
+      const places = ['.', '..', '../..', process.env.HOME, process.env.TMPDIR, '/tmp', '/dev', '/dev/shm'];
+      metric('files', places.filter((place) => fs.existsSync(place + '/left')).join() || 'none');
+      for (const place of places) fs.writeFileSync(place + '/left', '');
+      expect(() => fs.writeFileSync('/pandora/node_modules/left', '')).toThrow(/EROFS/);
+
+      metric('variable', process.env.LEFT ?? globalThis.left ?? 'unset');
+      process.env.LEFT = globalThis.left = 'set';
+
+      const commands = execSync('cat /proc/[0-9]*/cmdline || true').toString();
+      metric('daemon', commands.includes('sleep\\x00999') ? 'running' : 'gone');
+      spawn('sleep', ['999'], { detached: true, stdio: 'ignore' }).unref();
+      metric('profile', /--user-data-dir=[^\\x00 ]*\\/(spare|playwright)/.exec(commands)[1]);
+    });`;
+  const task = warmTask();
+  const seen = [];
+  for (const run of [1, 2, 3]) {
+    const agent = (await task.run(spec(run))).agent('t');
+    const metrics = agent.modules.filter(({ extra_data }) => extra_data?.startsWith('pw:metric:'));
+    expect(agent.module('Global status')?.description).toBe('OK');
+    seen.push({
+      ...Object.fromEntries(metrics.map(({ name, data }) => [name, data])),
+      containers: await task.containers(),
+    });
+  }
+
+  const clean = {
+    request: 'no cookie, runs on this connection: 1',
+    storage: 'empty',
+    files: 'none',
+    variable: 'unset',
+    daemon: 'gone',
+  };
+  const containers = [seen[0]?.containers[0]];
+  expect(seen).toEqual([
+    { ...clean, containers, served: 1, profile: 'playwright' },
+    { ...clean, containers, served: 2, profile: 'spare' },
+    { ...clean, containers, served: 3, profile: 'spare' },
+  ]);
+});
+
+test('the container outlasts an edit and a failing site, and not a new setting, secret, image or a fault', async () => {
+  const image = await deriveImage('true', { changes: ['USER 1234'] });
+  const task = warmTask();
+  let [last] = [] as string[];
+  const after = async (spec: string, settings = {}) => {
+    const { code, summary } = await task.run(spec, { docker_image: image, secrets: 'KEY=first-secret', ...settings });
+    const [before, [now, ...more]] = [last, await task.containers()];
+    last = now;
+    expect(more).toEqual([]);
+    return [code, summary.Passed, now === undefined ? 'gone' : now === before ? 'kept' : 'new'];
+  };
+
+  expect(await after(NO_BROWSER)).toEqual([0, 1, 'new']);
+  expect(await docker('inspect', String(last))).not.toContain('first-secret');
+  expect(await after(`test('t', () => expect(1).toBe(2));`)).toEqual([0, 0, 'kept']);
+  expect(await after(`test('t', () => expect(process.env.KEY).toBe('second'));`, { secrets: 'KEY=second' })).toEqual([
+    0,
+    1,
+    'new',
+  ]);
+  const wider = { secrets: 'KEY=second', browser_width: 800 };
+  expect(await after(NO_BROWSER, wider)).toEqual([0, 1, 'new']);
+  const formerImage = await docker('inspect', '--format={{.Id}}', image);
+  await docker('tag', FULL_IMAGE, image);
+  expect(await after(NO_BROWSER, wider)).toEqual([0, 1, 'new']);
+  await docker('rmi', formerImage);
+  expect(await after('test(', wider)).toEqual([1, 0, 'gone']);
+});
+
+test('it holds no place while idle, is not shared, and removes itself and its volume after three intervals', async () => {
+  const [one, other] = [warmTask({ args: ['-i', '5'] }), warmTask({ args: ['-i', '1'] })];
+  await one.run(NO_BROWSER);
+  const [kept = ''] = await one.containers();
+  const [role, volume] = (
+    await docker(
+      'inspect',
+      '--format={{index .Config.Labels "pandora_playwright.role"}} {{range .Mounts}}{{.Name}}{{end}}',
+      kept,
+    )
+  ).split(' ');
+  expect(role).toBe('kept');
+
+  expect((await other.run(NO_BROWSER)).summary.Passed).toBe(1);
+  expect(await other.containers()).not.toContain(kept);
+  await waitFor(
+    'both to go',
+    async () => [...(await one.containers()), ...(await other.containers())].length === 0,
+    60_000,
+  );
+  await waitFor('the volume to go', async () => !(await docker('volume', 'ls', '--quiet')).includes(String(volume)));
+});
+
+test('a second start gives way, and a run after a killed one gets a clean container', async () => {
+  const task = warmTask();
+  const hung = task.spawn(`import { test } from '@playwright/test'; import fs from 'node:fs';
+    test('t', () => { fs.writeFileSync('/tmp/hung', ''); return new Promise(() => {}); });`);
+  let busy = '';
+  await waitFor('the test to hang', async () => {
+    [busy = ''] = await task.containers();
+    return docker('exec', busy, 'test', '-e', '/tmp/hung').then(
+      () => true,
+      () => false,
+    );
+  });
+
+  expect((await task.run(NO_BROWSER)).info).toContain('still running');
+  expect(await task.containers()).toContain(busy);
+
+  hung.child.kill('SIGKILL');
+  await hung.done;
+  expect((await task.run(NO_BROWSER)).agent('t').value('Global status')).toBe(1);
+  expect(await task.containers()).toHaveLength(1);
+  expect(await task.containers()).not.toContain(busy);
+});
