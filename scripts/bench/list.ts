@@ -1,7 +1,8 @@
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, rmSync } from 'node:fs';
 import { cpus, tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
+import { writeFiles } from '../files.ts';
 import { BINARY } from '../project.ts';
 
 // Times `list --json` of the built binary on a generated pnpm monorepo. Run `npm run build` first.
@@ -63,10 +64,7 @@ try {
     ['base.ts', SHARED_CONFIG],
     ...range(PACKAGES).flatMap(packageFiles),
   ];
-  for (const [path, text] of files) {
-    mkdirSync(dirname(join(root, path)), { recursive: true });
-    writeFileSync(join(root, path), text);
-  }
+  writeFiles(root, Object.fromEntries(files));
   const timesMs = range(RUNS)
     .map(() => Math.round(timeListMs(root)))
     .sort((a, b) => a - b);

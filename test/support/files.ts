@@ -1,7 +1,8 @@
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
+import { writeFiles } from '../../scripts/files.ts';
 
 /** An empty folder that is removed when the current test ends. */
 export function tempDir(parent = tmpdir()): string {
@@ -13,9 +14,6 @@ export function tempDir(parent = tmpdir()): string {
 /** Writes files, keyed by relative path, into a new `tempDir` and returns it. */
 export function writeTree(files: Record<string, string | Uint8Array>, parent?: string): string {
   const dir = tempDir(parent);
-  for (const [path, content] of Object.entries(files)) {
-    mkdirSync(dirname(join(dir, path)), { recursive: true });
-    writeFileSync(join(dir, path), content);
-  }
+  writeFiles(dir, files);
   return dir;
 }

@@ -1,0 +1,114 @@
+import { randomUUID } from 'node:crypto';
+import { mkdirSync, mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { type DockerCli, dockerAt } from '../environment/docker.ts';
+import { FULL_IMAGE } from '../environment/images.ts';
+import { launchShop } from '../environment/site.ts';
+import { acquireEngine } from '../environment/test-engine.ts';
+import { writeFiles } from '../files.ts';
+import { BINARY } from '../project.ts';
+import { type Finished, finish } from './meter.ts';
+
+/** An engine, the demo shop on it, and a folder to work in. */
+export interface Rig {
+  docker: DockerCli;
+  shopUrl: string;
+  /** Writes a file, or with no content makes a folder, and returns its path. */
+  file(content?: string): string;
+  /** Runs the binary as Pandora does. Throws unless every test passed. */
+  monitor(spec: string, settings: object, options?: MonitorOptions): Promise<Monitored>;
+  /** The same, whatever the result. */
+  attempt(spec: string, settings: object, options?: MonitorOptions): Promise<Monitored>;
+}
+
+export interface MonitorOptions {
+  task?: string;
+  verbose?: boolean;
+  under?: string[];
+}
+
+export interface Monitored extends Finished {
+  summary: Record<string, number | string>;
+  /** The first agent's modules, by name. */
+  values: Record<string, number | string>;
+}
+
+interface Discovery {
+  summary: Monitored['summary'];
+  monitoring_data: { module_data: { name: string; data: number | string }[] }[];
+}
+
+export async function withRig(use: (rig: Rig) => Promise<void>): Promise<void> {
+  await using cleanUp = new CleanUp();
+  const engine = await acquireEngine();
+  cleanUp.add(engine.release);
+  process.env.DOCKER_HOST = engine.host;
+  const docker = dockerAt(engine.host);
+  const shop = await launchShop(docker, FULL_IMAGE);
+  cleanUp.add(shop.stop);
+  const dir = mkdtempSync(join(tmpdir(), 'pandora-bench-'));
+  cleanUp.add(async () => rmSync(dir, { recursive: true, force: true }));
+
+  const file = (content?: string): string => {
+    const name = randomUUID();
+    if (content === undefined) mkdirSync(join(dir, name));
+    else writeFiles(dir, { [name]: content });
+    return join(dir, name);
+  };
+  const attempt: Rig['attempt'] = async (spec, settings, { task = randomUUID(), verbose = false, under = [] } = {}) => {
+    const conf = file(JSON.stringify({ docker_image: FULL_IMAGE, ...settings }));
+    const args = ['-c', conf, '-s', spec, '-t', task, '-i', '20', ...(verbose ? ['-v'] : [])];
+    const env = { DOCKER_HOST: engine.host, PANDORA_PLAYWRIGHT_STATE_DIR: join(dir, 'state') };
+    const run = await finish([...under, BINARY, ...args], env, verbose);
+    const { summary, monitoring_data } = JSON.parse(run.stdout) as Discovery;
+    return {
+      ...run,
+      summary,
+      values: Object.fromEntries(monitoring_data[0]?.module_data.map(({ name, data }) => [name, data]) ?? []),
+    };
+  };
+  const monitor: Rig['monitor'] = async (...args) => {
+    const run = await attempt(...args);
+    if (!run.summary.Passed || run.summary.Passed !== run.summary.Tests)
+      throw new Error(`A run failed: ${run.stdout.slice(0, 2000)}`);
+    return run;
+  };
+  await use({ docker, shopUrl: shop.url, file, monitor, attempt });
+}
+
+/** The three-step transaction that every figure is about. */
+export function transaction({ shopUrl }: Rig): string {
+  return `import { test, expect } from '@playwright/test';
+test('shop', async ({ page }) => {
+  await test.step('open home', async () => {
+    await page.goto('${shopUrl}');
+    await expect(page).toHaveTitle(/Demo Shop/);
+  });
+  await test.step('open login', async () => {
+    await page.getByRole('link', { name: 'Sign in' }).click();
+  });
+  await test.step('fill in', async () => {
+    await page.getByLabel('User').fill('demo');
+    await expect(page.getByLabel('User')).toHaveValue('demo');
+  });
+});
+`;
+}
+
+export function printTable(heading: string[], rows: (string | number)[][]): void {
+  const lines = [heading, heading.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |`);
+  console.log(`\n${lines.join('\n')}`);
+}
+
+class CleanUp implements AsyncDisposable {
+  readonly #steps: (() => Promise<void>)[] = [];
+
+  add(step: () => Promise<void>): void {
+    this.#steps.unshift(step);
+  }
+
+  async [Symbol.asyncDispose](): Promise<void> {
+    for (const step of this.#steps) await step();
+  }
+}

@@ -1,0 +1,122 @@
+import { execFileSync, spawn } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
+import { once } from 'node:events';
+import { mkdirSync, statSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { writeFiles } from '../files.ts';
+import { currentHost } from './docker.ts';
+import { closedPort } from './port.ts';
+import { waitFor } from './wait.ts';
+
+/**
+ * OpenSSH's own sshd on loopback, with the run's Docker engine at /var/run/docker.sock. Its accounts, PAM rules and /run
+ * exist only in a mount namespace of its own. The user `worker` may use Docker, and `guest` may not.
+ */
+export interface Sshd {
+  port: number;
+  /** Both users have it. */
+  password: string;
+  /** Holds two keys that both users may log in with: `plain`, and `locked` with the passphrase `open sesame`. */
+  keysDir: string;
+  fingerprints: { ed25519: string; ecdsa: string };
+  /** The task settings that log in as `worker` with the password. */
+  settings: Record<string, string | number>;
+  /** How many lines of its log match. */
+  logged(pattern: RegExp): number;
+  stop(): Promise<void>;
+}
+
+export interface SshdOptions {
+  /** Lines of sshd_config, which win over the defaults. */
+  config?: string[];
+  /** `absent` has neither the socket nor the command, and `stopped` only the command. */
+  docker?: 'running' | 'stopped' | 'absent';
+  shell?: string;
+}
+
+const ENTER = `
+  touch docker.sock && mount --bind "$1" docker.sock
+  for path in passwd shadow group pam.d; do mount --bind $path /etc/$path; done
+  mount -t tmpfs -o mode=755 tmpfs /run
+  mkdir -m 755 /run/sshd
+  install -m 644 authorized_keys /run/authorized_keys
+  if [ "$2" = running ]; then touch /run/docker.sock && mount --bind docker.sock /run/docker.sock; fi
+  exec "$(command -v sshd)" -D -e -f "$PWD/sshd_config"`;
+
+/** `dir` is an empty folder that lasts as long as the server. */
+export async function launchSshd(
+  dir: string,
+  { config = [], docker = 'running', shell = '/bin/sh' }: SshdOptions = {},
+): Promise<Sshd> {
+  const socket = currentHost().replace(/^unix:\/\//, '');
+  const password = `"p'a\\s&ñ ${randomUUID()}`;
+  const [port, keysDir] = [await closedPort(), join(dir, 'keys')];
+  mkdirSync(keysDir);
+  writeFiles(dir, {
+    ...accounts(password, shell, statSync(socket).gid),
+    authorized_keys:
+      makeKey(keysDir, 'plain').publicKey + makeKey(keysDir, 'locked', 'ed25519', 'open sesame').publicKey,
+  });
+  const fingerprints = {
+    ed25519: makeKey(dir, 'ed25519').fingerprint,
+    ecdsa: makeKey(dir, 'ecdsa', 'ecdsa').fingerprint,
+  };
+  const defaults = [
+    `ListenAddress 127.0.0.1:${port}`,
+    `HostKey ${dir}/ed25519`,
+    `HostKey ${dir}/ecdsa`,
+    'PidFile none',
+    'UsePAM yes',
+    'AuthorizedKeysFile /run/authorized_keys',
+    `SetEnv PATH=${docker === 'absent' ? '/nonexistent' : '/usr/local/bin:/usr/bin:/bin'}`,
+  ];
+  writeFileSync(join(dir, 'sshd_config'), [...config, ...defaults, ''].join('\n'));
+
+  // In a PID namespace of its own, its sessions end with it.
+  const isolate = ['--pdeathsig', 'KILL', 'unshare', '--mount', '--pid', '--mount-proc', '--kill-child'];
+  const child = spawn('setpriv', [...isolate, 'sh', '-euc', ENTER, 'sh', socket, docker], { cwd: dir });
+  const closed = once(child, 'close');
+  const stop = async (): Promise<void> => void (child.kill('SIGKILL') && (await closed));
+  let log = '';
+  child.stderr.on('data', (chunk) => {
+    log += chunk;
+  });
+  await waitFor('sshd', () => log.includes('Server listening') || child.exitCode !== null);
+  if (child.exitCode !== null) throw new Error(`sshd did not start:\n${log}`);
+
+  const settings = { worker_mode: 'remote', ssh_address: '127.0.0.1', ssh_port: port, ssh_user: 'worker' };
+  const logged = (pattern: RegExp): number => log.split('\n').filter((line) => pattern.test(line)).length;
+  return { port, password, keysDir, fingerprints, settings: { ...settings, ssh_password: password }, logged, stop };
+}
+
+function accounts(password: string, shell: string, dockerGid: number): Record<string, string> {
+  const hash = execFileSync('openssl', ['passwd', '-6', '-stdin'], { input: password, encoding: 'utf8' }).trim();
+  const lines = (...entries: string[]): string => `${entries.join('\n')}\n`;
+  return {
+    passwd: lines(
+      'root:x:0:0::/root:/bin/false',
+      'sshd:x:61000:61000::/run/sshd:/bin/false',
+      `worker:x:61001:61000::/run:${shell}`,
+      `guest:x:61002:61000::/run:${shell}`,
+    ),
+    shadow: lines(`worker:${hash}:20000::::::`, `guest:${hash}:20000::::::`),
+    group: lines('users:x:61000:', `docker:x:${dockerGid}:worker`),
+    'pam.d/sshd': lines(
+      'auth required pam_unix.so nodelay',
+      'account required pam_unix.so',
+      'session required pam_permit.so',
+    ),
+  };
+}
+
+export function makeKey(
+  dir: string,
+  name: string,
+  type = 'ed25519',
+  passphrase = '',
+): { publicKey: string; fingerprint: string } {
+  const keygen = (...args: string[]): string =>
+    execFileSync('ssh-keygen', [...args, '-f', join(dir, name)], { encoding: 'utf8' });
+  keygen('-q', '-t', type, '-a', '1', '-N', passphrase);
+  return { publicKey: keygen('-y', '-P', passphrase), fingerprint: String(keygen('-l').split(' ')[1]) };
+}
