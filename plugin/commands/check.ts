@@ -15,7 +15,7 @@ import { type RunContext, tracer } from '../run/context.ts';
 import { measureOn } from '../run/measure.ts';
 import { openEngine } from '../run/open-engine.ts';
 import { parentLimitMs, processDeadline } from '../run/time-limit.ts';
-import { workerOn } from '../run/worker-on.ts';
+import { swarmOn, workerOn } from '../run/worker-on.ts';
 import { StateStore } from '../state/store.ts';
 import { readTask, type Task } from '../task/task.ts';
 import { indent, terminalStyle } from '../terminal/style.ts';
@@ -72,6 +72,13 @@ async function checkWorker(task: Task, context: RunContext, tryLink: Try): Promi
     () => engine.request('version', signal, (docker) => docker.version()),
     ({ Version, Os, Arch }) => `Docker ${Version} on ${Os}/${Arch}`,
   );
+  if (task.settings.scheduler === 'swarm') {
+    await tryLink(
+      'Swarm',
+      () => swarmOn(engine, task, context),
+      ({ nodeCount }) => `a manager, with ${nodeCount} active ${nodeCount === 1 ? 'node' : 'nodes'}`,
+    );
+  }
   await tryLink(
     'Image',
     () => inspectImage(engine, docker_image, signal),

@@ -1,6 +1,8 @@
+import { Fault } from '../../runner/fault.ts';
 import type { Engine } from '../../runner/workers/docker/engine.ts';
 import { type DockerOptions, FreshWorker } from '../../runner/workers/docker/fresh-worker.ts';
 import { KeptWorker, releaseKept } from '../../runner/workers/docker/kept-worker.ts';
+import type { SwarmWorker } from '../../runner/workers/swarm/swarm-worker.ts';
 import type { Worker } from '../../runner/workers/worker.ts';
 import { SETTINGS, type Setting, type SettingKey } from '../task/settings.ts';
 import type { Task } from '../task/task.ts';
@@ -8,11 +10,26 @@ import { VERSION } from '../version.ts';
 import type { RunContext } from './context.ts';
 
 /** The worker that a task's settings ask for on an engine. */
-export async function workerOn(engine: Engine, task: Task, { idleMs }: RunContext): Promise<Worker> {
+export async function workerOn(engine: Engine, task: Task, context: RunContext): Promise<Worker> {
+  if (task.settings.scheduler === 'swarm') return swarmOn(engine, task, context);
+  const { idleMs } = context;
   const options = dockerOptions(task);
   if (!task.settings.keep_warm || idleMs === undefined) return new FreshWorker(engine, options);
   const open = Object.entries(task.settings).filter(([key]) => !(SETTINGS[key as SettingKey] as Setting).secret);
   return new KeptWorker(engine, { ...options, idleMs, identity: [VERSION, open] });
+}
+
+/** Refuses, before anything is created, the settings that mean nothing on a Swarm. */
+export async function swarmOn(engine: Engine, task: Task, { deadline }: RunContext): Promise<SwarmWorker> {
+  const { keep_warm, max_concurrent } = task.settings;
+  const problems = [
+    keep_warm && 'keep_warm cannot work with scheduler=swarm: a manager cannot enter a container on another node.',
+    max_concurrent > 0 && 'max_concurrent cannot work with scheduler=swarm: Swarm places runs by memory and cores.',
+  ].filter(Boolean);
+  if (problems.length > 0)
+    throw new Fault('task', problems.join('\n'), { remedy: 'Take that out of the task, or set scheduler to engine.' });
+  const { SwarmWorker } = await import('../../runner/workers/swarm/swarm-worker.ts');
+  return SwarmWorker.on(engine, dockerOptions(task), deadline.signal);
 }
 
 /** Removes what `keep_warm` has kept for the task. If the engine cannot be reached, that removes itself when idle. */

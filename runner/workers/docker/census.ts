@@ -26,7 +26,7 @@ export const RENEW_LEASE_MS = 10_000;
 const LEASE_SECONDS = 45;
 
 /** For a container that has our label but says nothing of its expiry: the longest run, and a margin. */
-const LONGEST_LIFETIME_SECONDS = 3700;
+export const LONGEST_LIFETIME_SECONDS = 3700;
 
 export function leasedName(name: string, waiting: boolean, ageSeconds: number): string {
   return `${name}.${waiting ? 'waiting' : 'placed'}.${Math.floor(ageSeconds)}`;
@@ -48,8 +48,8 @@ export function census(
     const expired = ageSeconds > (Number(Labels[LABEL.lifetime]) || LONGEST_LIFETIME_SECONDS);
     const abandoned = alive === false && (role === 'run' || State === 'created');
     const lapsed = State === 'created' && !alive && ageSeconds - Number(renewedAtAge) > LEASE_SECONDS;
-    // An install that has ended waits for a run to take its result.
-    const ended = ['exited', 'dead', 'removing'].includes(State) && role !== 'install';
+    // An install that has ended waits for a run to take its result, and a Swarm container for its log to be read.
+    const ended = ['exited', 'dead', 'removing'].includes(State) && role !== 'install' && role !== 'swarm';
     const leftover = expired || abandoned || lapsed || ended;
     return {
       id: Id,

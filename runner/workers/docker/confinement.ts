@@ -17,7 +17,7 @@ export const JOB_DIR = `${RUN_DIR}/job`;
 /** Threads count too, and one Chromium has a few hundred. */
 export const MAX_PROCESSES = 4096;
 
-const SHARED_MEMORY_BYTES = 512 * 1024 * 1024;
+export const SHARED_MEMORY_BYTES = 512 * 1024 * 1024;
 
 /** A container that runs `node` with `args` and can reach nothing of its host but the network. */
 export function confined(

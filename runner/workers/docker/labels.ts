@@ -23,7 +23,7 @@ export const LABEL = {
 } as const;
 
 /** `run` holds or awaits a place in the engine's queue. The others hold none. */
-export type Role = 'run' | 'kept' | 'install';
+export type Role = 'run' | 'kept' | 'install' | 'swarm';
 
 export function labelsFor(task: string, role: Role, lifetimeMs: number): Record<string, string> {
   return {

@@ -18,7 +18,7 @@ export interface TicketRequest {
 }
 
 /** A container outlives its deadline only by the time it takes to go. */
-const LIFETIME_MARGIN_MS = 20_000;
+export const LIFETIME_MARGIN_MS = 20_000;
 const MAX_SWEPT = 20;
 const NAME_ATTEMPTS = 8;
 

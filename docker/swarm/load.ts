@@ -1,0 +1,50 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdtempSync, readFileSync, writeFileSync } from 'node:fs';
+import { constants, tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { createInterface } from 'node:readline';
+import { JOB, type JobSpec } from '../protocol.ts';
+import { type Ending, SECRET_FILES, writeLogLine } from './protocol.ts';
+import { unpack } from './unpack.ts';
+
+/** How long past the deadline the job's program may take to end by itself. */
+const OVERRUN_MS = 3000;
+
+/**
+ * Unpacks the job from the secrets in `secretsDir`, runs its program, and numbers what that prints. `endsAtMs` is a time
+ * of day, since nothing else tells a container how long it has waited for its node.
+ */
+export async function load(secretsDir: string, endsAtMs: number): Promise<void> {
+  let number = 0;
+  const print = (line: { text: string } | { ending: Ending }): void => {
+    process.stdout.write(writeLogLine({ number: number++, ...line }));
+  };
+  if (Date.now() >= endsAtMs) return print({ ending: 'late' });
+
+  // The one place that any user of any image may write to.
+  const dir = mkdtempSync(join(tmpdir(), 'job'));
+  for (const name of [SECRET_FILES.programs, SECRET_FILES.task]) unpack(readFileSync(join(secretsDir, name)), dir);
+  const budgetMs = shortenBudget(join(dir, JOB.spec), endsAtMs - Date.now());
+  print({ ending: { code: await runProgram(dir, budgetMs, (text) => print({ text })) } });
+}
+
+/** The budget never grows, however far behind this node's clock is. */
+function shortenBudget(specPath: string, leftMs: number): number {
+  const spec = JSON.parse(readFileSync(specPath, 'utf8')) as JobSpec;
+  const budgetMs = Math.min(spec.budgetMs, leftMs);
+  writeFileSync(specPath, JSON.stringify({ ...spec, budgetMs }));
+  return budgetMs;
+}
+
+async function runProgram(dir: string, budgetMs: number, onLine: (line: string) => void): Promise<number> {
+  const program = spawn(process.execPath, [join(dir, JOB.program), dir], {
+    stdio: ['ignore', 'pipe', 'inherit'],
+    timeout: Math.max(0, budgetMs) + OVERRUN_MS,
+    killSignal: 'SIGKILL',
+  });
+  process.on('SIGTERM', () => program.kill('SIGTERM'));
+  createInterface({ input: program.stdout }).on('line', (line) => line && onLine(line));
+  const [code, signal] = (await once(program, 'close')) as [number | null, NodeJS.Signals];
+  return code ?? 128 + constants.signals[signal];
+}

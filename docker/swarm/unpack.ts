@@ -1,0 +1,22 @@
+import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { brotliDecompressSync } from 'node:zlib';
+import type { ParcelEntry } from './protocol.ts';
+
+/** Makes a parcel's entries in `dir`. */
+export function unpack(parcel: Buffer, dir: string): void {
+  const data = brotliDecompressSync(parcel);
+  for (let at = 0; at < data.length; ) {
+    const lineEnd = data.indexOf('\n', at);
+    const entry = JSON.parse(data.toString('utf8', at, lineEnd)) as ParcelEntry;
+    const path = join(dir, entry.path);
+    at = lineEnd + 1;
+
+    mkdirSync('folder' in entry ? path : dirname(path), { recursive: true });
+    if ('link' in entry) symlinkSync(entry.link, path);
+    if ('bytes' in entry) {
+      writeFileSync(path, data.subarray(at, at + entry.bytes), { mode: entry.executable ? 0o777 : 0o666 });
+      at += entry.bytes;
+    }
+  }
+}

@@ -1,0 +1,70 @@
+import { capture } from '../../scripts/command.ts';
+import { CONTRACT_IMAGE, type PrivateEngine, startPrivateEngine, waitFor } from './engine.ts';
+
+/** Two private engines that form a Swarm over a veth pair. Both have `CONTRACT_IMAGE`. */
+export interface Swarm {
+  manager: PrivateEngine;
+  worker: PrivateEngine;
+  /** What Swarm still holds of ours: the names of services and secrets. */
+  leftovers(): Promise<string[]>;
+  /** Takes the cable between the two out. The worker's engine runs on. */
+  cut(): Promise<void>;
+  stop(): Promise<void>;
+}
+
+export const NO_SWARM = !process.env.CI && process.getuid?.() !== 0;
+
+/** Addresses that exist only inside the two namespaces. */
+export const NODE_ADDRESS = { manager: '10.213.0.1', worker: '10.213.0.2' };
+
+const CABLE = 'cable';
+
+export async function startSwarm(): Promise<Swarm> {
+  const manager = await startPrivateEngine('swarm-manager');
+  const worker = await startPrivateEngine('swarm-worker').catch(async (error) => {
+    await manager.stop();
+    throw error;
+  });
+  const stop = async (): Promise<void> => void (await Promise.all([manager.stop(), worker.stop()]));
+  try {
+    await Promise.all([manager.addImage(CONTRACT_IMAGE), worker.addImage(CONTRACT_IMAGE), join(manager, worker)]);
+  } catch (error) {
+    await stop();
+    throw error;
+  }
+  const names = (kind: string) =>
+    manager.docker(kind, 'ls', '--filter=label=pandora_playwright.task', '--format={{.Name}}');
+  return {
+    manager,
+    worker,
+    leftovers: async () => `${await names('service')}\n${await names('secret')}`.split('\n').filter(Boolean),
+    cut: () => ip(worker, 'link', 'set', CABLE, 'down'),
+    stop,
+  };
+}
+
+async function join(manager: PrivateEngine, worker: PrivateEngine): Promise<void> {
+  await ip(manager, 'link', 'add', CABLE, 'type', 'veth', 'peer', 'name', CABLE, 'netns', worker.namespace);
+  for (const [engine, address] of [
+    [manager, NODE_ADDRESS.manager],
+    [worker, NODE_ADDRESS.worker],
+  ] as const) {
+    await ip(engine, 'address', 'add', `${address}/24`, 'dev', CABLE);
+    await ip(engine, 'link', 'set', CABLE, 'up');
+  }
+  await manager.docker('swarm', 'init', `--advertise-addr=${NODE_ADDRESS.manager}`);
+  const token = await manager.docker('swarm', 'join-token', '--quiet', 'worker');
+  await worker.docker(
+    'swarm',
+    'join',
+    `--token=${token}`,
+    `--advertise-addr=${NODE_ADDRESS.worker}`,
+    NODE_ADDRESS.manager,
+  );
+  const states = () => manager.docker('node', 'ls', '--format={{.Status}}');
+  await waitFor('both nodes', async () => (await states()) === 'Ready\nReady');
+}
+
+async function ip({ namespace }: PrivateEngine, ...args: string[]): Promise<void> {
+  await capture('ip', ['-netns', namespace, ...args]);
+}
