@@ -10,6 +10,7 @@ import { EXIT, type ExitCode, HelpShown, UsageError } from '../exit-code.ts';
 import { print, printError } from '../output.ts';
 import { type RunContext, tracer } from '../run/context.ts';
 import { measure } from '../run/measure.ts';
+import { milestones } from '../run/milestones.ts';
 import { reportFor } from '../run/report-for.ts';
 import { parentLimitMs, processDeadline } from '../run/time-limit.ts';
 import { StateStore } from '../state/store.ts';
@@ -41,10 +42,12 @@ async function monitor(args: MonitorArgs): Promise<ExitCode> {
   const { settings } = task;
   const door = new Door(task.secrets);
   const deadline = processDeadline(settings.run_timeout, parentLimitMs());
+  const trace = tracer(args.verbose === true, door);
   const context: RunContext = {
     deadline,
     door,
-    trace: tracer(args.verbose === true, door),
+    trace,
+    observe: args.verbose ? milestones(trace) : undefined,
     state: new StateStore(),
     projectDirs: args.projectDir,
     idleMs: IDLE_INTERVALS * placed.placement.intervalSeconds * 1000,
