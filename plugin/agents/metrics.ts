@@ -10,7 +10,7 @@ export interface KnownMetric {
 }
 
 const MAX_METRICS = 200;
-const DECIMAL = /^[+-]?(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?$/i;
+const DECIMAL = /^[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?$/i;
 
 /** The modules for a test's `pandora.metric` annotations. `isTaken` says whether another module has a name. */
 export function metricModules(

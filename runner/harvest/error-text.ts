@@ -1,13 +1,13 @@
 import type { ReportedError } from '../../docker/protocol.ts';
 import { PASTED_TEST } from '../job/pasted-test.ts';
-import { cut, type Door, MAX_ERROR_BYTES } from '../text/door.ts';
+import { cut, type Door, MAX_ERROR_BYTES, printable } from '../text/door.ts';
 
 /** Stack frames, and the lines of a source excerpt, as a syntax error carries them in its message. */
-const NOISE = /^\s+at .*(?::\d+:\d+\)?|<anonymous>\)?|\(index \d+\))$|^\s*>?\s*\d+ \|(?: |$)|^\s+\|[\s^]*$/;
+const NOISE = /^\s+at .*(?::\d+:\d+\)?|<anonymous>\)?|\(index \d+\))$|^\s*(?:>\s*)?\d+ \|(?: |$)|^\s+\|[\s^]*$/;
 
 /** The lines of a call log that say what Playwright was waiting for. The others can echo what was typed. */
 const WAITING_FOR =
-  /^\s*- (?:\d+ × )?((?:waiting for (?:locator|getBy|frame|event|navigation|response|request)|navigating to).*)$/m;
+  /^ *- (?:\d+ × )?((?:waiting for (?:locator|getBy|frame|event|navigation|response|request)|navigating to).*)$/m;
 
 /** Errors as an operator reads them: what was expected and received, and where. */
 export function errorText(errors: readonly ReportedError[], door: Door, lead = ''): string {
@@ -16,13 +16,14 @@ export function errorText(errors: readonly ReportedError[], door: Door, lead = '
 }
 
 function describe({ message, location }: ReportedError, door: Door): string {
-  const [text = '', log = ''] = door.text(message).split(/^Call log:$/m);
+  // Taken apart before it is masked, since a secret may be a word such as "log".
+  const [text = '', log = ''] = printable(message).split(/^Call log:$/m);
   const waitingFor = /^Locator:/m.test(text) ? undefined : WAITING_FOR.exec(log)?.[1];
   const [first = 'An error with no message', ...rest] = [...text.split('\n'), waitingFor ?? '']
     .filter((line) => line.trim() && !NOISE.test(line))
-    .map((line) => line.trimEnd());
+    .map((line) => door.text(line.trimEnd()));
   // The place goes before the details, so that a cut cannot lose it.
-  const place = location && location.line > 0 ? ` (${placeOf(door.line(location.file), location.line)})` : '';
+  const place = location && location.line > 0 ? ` (${door.line(placeOf(location.file, location.line), 400)})` : '';
   return [cut(first, MAX_ERROR_BYTES - 500) + place, ...rest].join('\n');
 }
 

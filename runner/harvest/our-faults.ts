@@ -3,7 +3,7 @@ import type { Starved } from '../../docker/protocol.ts';
 import { outOfTime } from '../deadline.ts';
 import type { Execution } from '../execute.ts';
 import { Fault } from '../fault.ts';
-import type { Door } from '../text/door.ts';
+import { type Door, printable } from '../text/door.ts';
 import { errorText } from './error-text.ts';
 import type { JournalAttempt } from './journal.ts';
 
@@ -25,9 +25,11 @@ export function attemptFault({ result, spoiledBy }: JournalAttempt, circumstance
   if (result.starved) return starvedFault(result.starved, circumstances);
   const { door, place } = circumstances;
   const error = errorText(result.errors.slice(0, 1), door);
-  const missing = /^(?:Error: )?\w+\.\w+: Executable doesn't exist at (?:.*\/([a-z_]+)-(\d+)\/)?/.exec(error);
+  // Read unmasked, since a secret may be one of these words.
+  const said = printable(result.errors[0]?.message ?? '');
+  const missing = /^(?:Error: )?\w+\.\w+: Executable doesn't exist at (?:.*\/([a-z_]+)-(\d+)\/)?/.exec(said);
   if (missing) return missingBrowser(missing[1], missing[2], result.installedBrowsers ?? [], circumstances);
-  if (/^(?:\w*Error: )?browserType\.launch|^.* while setting up "browser"/.test(error)) {
+  if (/^(?:\w*Error: )?browserType\.launch|^.* while setting up "browser"/.test(said)) {
     return new Fault('browser', `The browser does not start in ${place}: ${error}`, {
       remedy: 'Run pandora_playwright check with this task to try the image and its browser.',
     });
@@ -70,7 +72,7 @@ export function brokenOffFault(execution: Execution, circumstances: Circumstance
   }
   return new Fault(
     'engine',
-    `The container was stopped before its tests had finished${exitCode ? ` (exit code ${exitCode})` : ''}.`,
+    `The Docker container was stopped before its tests had finished${exitCode ? ` (exit code ${exitCode})` : ''}.`,
     {
       remedy:
         'Check whether Docker was stopped, the host ran out of memory, or a newer run of the task overrode this one.',

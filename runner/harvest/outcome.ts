@@ -80,7 +80,9 @@ function attemptError({ errors, failedIn, status }: ReportedResult, door: Door):
 }
 
 function cleanAnnotation({ type, description }: Annotation, door: Door): Annotation {
-  return { type: door.line(type), description: description && door.text(description, MAX_ERROR_BYTES) };
+  // Our own types stay whole: "pandora" is a stock password.
+  const ours = /^pandora\.(?:metric|threshold)$/.test(type);
+  return { type: ours ? type : door.line(type), description: description && door.text(description, MAX_ERROR_BYTES) };
 }
 
 function isImageUri(uri: string | undefined): boolean {

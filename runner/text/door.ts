@@ -35,7 +35,8 @@ export function cut(text: string, maxBytes: number): string {
   return text.slice(0, new TextEncoder().encodeInto(text, room).read) + CUT_MARK;
 }
 
-function printable(raw: string): string {
+/** Without colour codes, control codes and half characters. Not masked: for telling what a text is, never for showing. */
+export function printable(raw: string): string {
   return stripVTControlCharacters(raw)
     .toWellFormed()
     .replace(/\r\n?/g, '\n')
