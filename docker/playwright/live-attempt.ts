@@ -9,6 +9,7 @@ import { reportedAnnotations, reportedError, reportedStep } from './reported.ts'
 const OUTPUT_LENGTH = 200_000;
 const MAX_PHASE_STEPS = 2000;
 const MAX_NESTED_STEPS = 500;
+const MAX_LATE_FAILURES = 200;
 const MAX_ERRORS = 10;
 const MAX_ATTACHMENTS = 100;
 
@@ -19,6 +20,8 @@ export class LiveAttempt {
   readonly #outputLength: number;
   readonly #indexes = new Map<TestStep, number>();
   #phaseSteps = 0;
+  #nestedSteps = 0;
+  #lateFailures = 0;
   #output = '';
   #heapExhausted = false;
 
@@ -33,7 +36,7 @@ export class LiveAttempt {
     const id = this.#test.id;
     if (isSetup(step)) emit({ type: 'where', id, where: step.duration < 0 ? step.title : undefined });
     if (step.category !== 'test.step') return;
-    if (step.duration < 0 && this.#hasRoomFor(step)) this.#indexes.set(step, this.#indexes.size);
+    if (!this.#indexes.has(step) && this.#hasRoomFor(step)) this.#indexes.set(step, this.#indexes.size);
     const index = this.#indexes.get(step);
     if (index !== undefined) emit({ type: 'step', id, index, step: reportedStep(step, this.#result.startTime) });
   }
@@ -76,7 +79,10 @@ export class LiveAttempt {
   }
 
   #hasRoomFor(step: TestStep): boolean {
-    if (step.parent) return this.#indexes.size - this.#phaseSteps < MAX_NESTED_STEPS;
+    // A phase left out as it began is still sent if it fails, or earlier steps of its name would show it green.
+    if (step.duration >= 0)
+      return !step.parent && step.error !== undefined && ++this.#lateFailures <= MAX_LATE_FAILURES;
+    if (step.parent) return ++this.#nestedSteps <= MAX_NESTED_STEPS;
     return ++this.#phaseSteps <= MAX_PHASE_STEPS;
   }
 }

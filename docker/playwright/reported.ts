@@ -8,7 +8,7 @@ import type { Annotation, PlannedTest, ReportedError, ReportedStep } from '../pr
 const TITLE_LENGTH = 2000;
 const ERROR_LENGTH = 16_000;
 const ANNOTATION_LENGTH = 5000;
-const MAX_ANNOTATIONS = 600;
+const MAX_ANNOTATIONS = 400;
 
 /** Taken once: test code may change the working directory. */
 const START_DIR = process.cwd();
@@ -56,6 +56,7 @@ export function reportedError({ message, value, location, cause }: TestError): R
 /** A metric pushed again replaces its earlier value in place, so that a loop cannot crowd out the last one. */
 export function reportedAnnotations(annotations: readonly { type: unknown; description?: unknown }[]): Annotation[] {
   const kept = new Map<string | number, Annotation>();
+  const counts = { metrics: 0, thresholds: 0, notes: 0 };
   for (const [index, { type, description }] of annotations.entries()) {
     if (type === PAGE_ANNOTATION) continue;
     const text = description === undefined || description === null ? undefined : String(description);
@@ -67,7 +68,9 @@ export function reportedAnnotations(annotations: readonly { type: unknown; descr
             .toLowerCase()
         : undefined;
     const key = name ?? index;
-    if (!kept.has(key) && kept.size >= MAX_ANNOTATIONS) continue;
+    // Each kind has its own room, so that notes cannot crowd out metrics, nor metrics their thresholds.
+    const kind = name === undefined ? (type === 'pandora.threshold' ? 'thresholds' : 'notes') : 'metrics';
+    if (!kept.has(key) && ++counts[kind] > MAX_ANNOTATIONS) continue;
     kept.set(key, { type: clip(String(type), 200), description: text && clip(text, ANNOTATION_LENGTH) });
   }
   return [...kept.values()];
