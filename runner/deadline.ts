@@ -37,9 +37,12 @@ export class Deadline {
   }
 
   interrupt(by: string): void {
-    this.#controller.abort(
-      new Fault('interrupted', `The run was stopped by ${by}.`, { remedy: 'The next run measures again.' }),
-    );
+    this.abort(new Fault('interrupted', `The run was stopped by ${by}.`, { remedy: 'The next run measures again.' }));
+  }
+
+  /** Ends the run early. It still cleans up and reports. */
+  abort(fault: Fault): void {
+    this.#controller.abort(fault);
   }
 
   /** Aborts as `signal` does but a little later, for a request that is better finished than abandoned. */
@@ -48,7 +51,8 @@ export class Deadline {
     const follow = (): void => {
       setTimeout(() => controller.abort(this.signal.reason), this.#cleanUpMs() / 2).unref();
     };
-    this.signal.addEventListener('abort', follow, { once: true });
+    if (this.signal.aborted) follow();
+    else this.signal.addEventListener('abort', follow, { once: true });
     return controller.signal;
   }
 

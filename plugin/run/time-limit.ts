@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import { Deadline } from '../../runner/deadline.ts';
+import { Fault } from '../../runner/fault.ts';
 
 const UNIT_MS: Record<string, number> = { '': 1000, s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 };
 
@@ -36,5 +37,7 @@ export function processDeadline(runTimeoutSeconds: number, limitMs = Number.POSI
     graceMs: limitMs - totalMs - marginMs(limitMs) * 0.4,
   });
   for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP']) process.on(signal, () => deadline.interrupt(signal));
+  // Node would print a stack instead of the result, and leave the container running.
+  process.on('uncaughtException', (thrown) => deadline.abort(Fault.from(thrown)));
   return deadline;
 }

@@ -11,6 +11,8 @@ const CLAIMS: RecordFormat<Claims> = {
     typeof data === 'object' && data !== null && Object.values(data).every((until) => typeof until === 'number'),
 };
 
+const AT_ONCE = 32;
+
 /** Records that `task` reports to these agents, and returns those that another task on this server reports to too. */
 export async function claimAgents(
   state: StateStore,
@@ -21,12 +23,16 @@ export async function claimAgents(
 ): Promise<Set<string>> {
   const mine = md5(task);
   const shared = new Set<string>();
-  for (const name of agentNames) {
+  const claim = async (name: string): Promise<void> => {
     const others = Object.entries((await state.read(CLAIMS, name)) ?? {}).filter(
       ([key, untilMs]) => key !== mine && untilMs > nowMs,
     );
     if (others.length > 0) shared.add(name);
     await state.write(CLAIMS, name, { ...Object.fromEntries(others), [mine]: nowMs + forMs });
+  };
+  // This comes after the run's deadline, when a thousand agents one by one would use up the margin.
+  for (let first = 0; first < agentNames.length; first += AT_ONCE) {
+    await Promise.all(agentNames.slice(first, first + AT_ONCE).map(claim));
   }
   return shared;
 }

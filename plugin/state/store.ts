@@ -68,5 +68,14 @@ function defaultStateDir(): string {
   const { PANDORA_PLAYWRIGHT_STATE_DIR, XDG_STATE_HOME } = process.env;
   if (PANDORA_PLAYWRIGHT_STATE_DIR) return PANDORA_PLAYWRIGHT_STATE_DIR;
   if (process.getuid?.() === 0) return '/var/lib/pandora_playwright';
-  return join(XDG_STATE_HOME || join(homedir(), '.local', 'state'), 'pandora_playwright');
+  return join(XDG_STATE_HOME || join(home(), '.local', 'state'), 'pandora_playwright');
+}
+
+/** A user with no HOME and no entry in /etc/passwd has none. Writing then fails, with its warning. */
+function home(): string {
+  try {
+    return homedir();
+  } catch {
+    return '/nonexistent';
+  }
 }

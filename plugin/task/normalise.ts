@@ -28,7 +28,7 @@ export function normalise(setting: Setting, written: unknown): unknown {
     case 'choice':
       return text.toLowerCase();
     case 'flag':
-      return FLAGS.get(text.toLowerCase()) ?? written;
+      return FLAGS.get(text.toLowerCase().replace(/(?<=^[01])\.0+$/, '')) ?? written;
     default:
       return NUMBER.test(text) ? Number(text.replace(',', '.')) : written;
   }

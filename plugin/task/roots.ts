@@ -1,4 +1,4 @@
-import { realpathSync } from 'node:fs';
+import { lstatSync, realpathSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import { Fault } from '../../runner/fault.ts';
 import type { SettingKey } from './settings.ts';
@@ -16,15 +16,17 @@ export const DEFAULT_ROOTS: Roots = {
   debug: '/var/spool/pandora/data_in/discovery/tmp/playwright',
 };
 
+const MAX_PATH_LENGTH = 4096;
+
 /**
  * The real path that setting `key` names, relative to `root` or absolute. It need not exist yet, but it must lie below
  * `root` once every link is followed.
  */
 export function insideRoot(root: string, path: string, key: SettingKey): string {
   const realRoot = followLinks(resolve(root));
-  const target = followLinks(resolve(root, path));
-  const [first] = relative(realRoot, target).split(sep);
-  if (path.includes('\0') || first === '' || first === '..') {
+  const target = path.length > MAX_PATH_LENGTH || path.includes('\0') ? undefined : followLinks(resolve(root, path));
+  const [first] = realRoot && target ? relative(realRoot, target).split(sep) : [];
+  if (!target || !first || first === '..') {
     throw new Fault('task', `${key} must name something inside ${root}.`, {
       remedy: 'Put it there, and give its path from that folder.',
     });
@@ -32,10 +34,20 @@ export function insideRoot(root: string, path: string, key: SettingKey): string 
   return target;
 }
 
-function followLinks(path: string): string {
+/** Undefined past a link that leads nowhere yet: whoever creates its target decides where the path ends up. */
+function followLinks(path: string): string | undefined {
   try {
     return realpathSync(path);
   } catch {
-    return join(followLinks(dirname(path)), basename(path));
+    const parent = isLink(path) ? undefined : followLinks(dirname(path));
+    return parent && join(parent, basename(path));
+  }
+}
+
+function isLink(path: string): boolean {
+  try {
+    return lstatSync(path).isSymbolicLink();
+  } catch {
+    return false;
   }
 }

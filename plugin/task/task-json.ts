@@ -1,4 +1,4 @@
-import { type ParseError, type ParseErrorCode, parseTree, printParseErrorCode } from 'jsonc-parser';
+import { type Node, type ParseError, type ParseErrorCode, parseTree, printParseErrorCode } from 'jsonc-parser';
 
 /** A key and its value as they were written. A key may come twice. */
 export type Written = readonly [key: string, value: unknown];
@@ -25,9 +25,7 @@ export function parseTaskJson(text: string): { entries: Written[]; problem?: str
   const root = parseNested(text, errors);
   const properties = root?.type === 'object' ? (root.children ?? []) : [];
   const entries = properties.flatMap(({ children: [key, value] = [] }): Written[] =>
-    key && value
-      ? [[String(key.value), value.children ? value.children.map((item) => item.value ?? {}) : value.value]]
-      : [],
+    key && value ? [[String(key.value), written(value, text)]] : [],
   );
   if (text.trim() === '') return { entries, problem: 'The task JSON is empty; {} gives the defaults.' };
   if (errors[0])
@@ -36,6 +34,12 @@ export function parseTaskJson(text: string): { entries: Written[]; problem?: str
       problem: `The task JSON is broken at ${position(text, errors[0].offset)}: ${wording(errors[0].error)}.`,
     };
   return root?.type === 'object' ? { entries } : { entries, problem: 'The task JSON must be one object, in braces.' };
+}
+
+/** A number stays as it was typed: as a password or a prefix, 1.10 is not 1.1, and twenty digits do not fit one. */
+function written(node: Node, text: string): unknown {
+  if (node.type === 'number') return text.slice(node.offset, node.offset + node.length);
+  return node.children?.map((item) => item.value ?? {}) ?? node.value;
 }
 
 /** Thousands of nested brackets overflow the parser's stack, and are no task either way. */
