@@ -69,10 +69,13 @@ export class PlaywrightProcess {
   }
 }
 
-/** When memory runs out the kernel must take the test's processes, and leave this one to say so. */
+/**
+ * When memory runs out the kernel must take the test's processes, and leave this one to say so. Chromium gives its pages
+ * 300: with more than that, a greedy page would get Playwright killed, and the tests after it with it.
+ */
 function offerToOomKiller(pid: number | undefined): void {
   try {
-    writeFileSync(`/proc/${pid}/oom_score_adj`, '800');
+    writeFileSync(`/proc/${pid}/oom_score_adj`, '300');
   } catch {
     // Not Linux.
   }
