@@ -1,36 +1,81 @@
 /** `pandora_playwright test`: a run for people. It remembers nothing and tells Pandora nothing. */
-import { basename } from 'node:path';
-import { hasPassed } from '../../runner/harvest/run-result.ts';
-import { Door } from '../../runner/text/door.ts';
-import { EXIT, type ExitCode } from '../exit-code.ts';
-import { runAndShow } from '../loop/run-and-show.ts';
+import { existsSync, statSync } from 'node:fs';
+import { EXIT, type ExitCode, UsageError } from '../exit-code.ts';
+import { checkRunning } from '../loop/check-running.ts';
+import { readEnvFile, withEnv } from '../loop/env-file.ts';
+import { deploy } from '../loop/gate.ts';
+import { runAndJudge } from '../loop/judge.ts';
+import { checkDeployed, findRole, type Role, redeployNotice, roleProject, undeployedFiles } from '../loop/role.ts';
+import { watchAndRerun } from '../loop/watch.ts';
 import { print } from '../output.ts';
-import { type RunContext, tracer } from '../run/context.ts';
-import { findHostPlaywright } from '../run/host-playwright.ts';
-import { parentLimitMs, processDeadline } from '../run/time-limit.ts';
-import { StateStore } from '../state/store.ts';
-import { readTask } from '../task/task.ts';
-import { projectContext, projectSettings } from './project-options.ts';
-import { taskFiles } from './task-options.ts';
-import { testArgs } from './test-args.ts';
+import { releaseKept } from '../run/measure.ts';
+import type { Task } from '../task/task.ts';
+import { type TestArgs, testArgs } from './test-args.ts';
+import { contextFor, taskFor } from './test-setup.ts';
 
 export async function run(argv: readonly string[]): Promise<ExitCode> {
   const args = testArgs(argv);
-  const files = taskFiles(args, `test ${basename(args.path)} ${process.pid}`, args.path);
-  const task = await readTask({ ...files, flags: projectSettings(args) });
-  const door = new Door(task.secrets);
-  const context: RunContext = {
-    deadline: processDeadline(task.settings.run_timeout, parentLimitMs()),
-    door,
-    trace: tracer(args.verbose === true, door),
-    state: new StateStore(),
-    host: args.container ? undefined : findHostPlaywright(args.path),
-    allowOnly: true,
-    args: args.playwright,
-    announce: (line) => print(`${door.line(line)}\n`),
-    ...projectContext(args),
+  const role = args.role === undefined ? undefined : findRole(args.path, args.role);
+  const stop = new AbortController();
+  for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP']) process.on(signal, () => stop.abort(signal));
+
+  if (args.gate) await prepareGate(args, role, stop.signal);
+  const passed = args.watch ? await watch(args, role, stop.signal) : await runOnce(args, role, stop.signal);
+  return passed ? EXIT.ok : EXIT.failed;
+}
+
+/** A deploy is slow, so what is wrong with the task is said before it. */
+async function prepareGate(args: TestArgs, role: Role | undefined, stop: AbortSignal): Promise<void> {
+  const task = await taskFor(args, role?.tests ?? args.path);
+  if (task.fault) throw task.fault;
+  if (task.settings.project_files.trim()) throw new UsageError('--gate runs the whole suite: take project_files out.');
+  if (args.deploy === undefined) return;
+  print('Deploying.\n');
+  await deploy(args.deploy, stop);
+}
+
+async function watch(args: TestArgs, role: Role | undefined, stop: AbortSignal): Promise<boolean> {
+  const source = role?.dir ?? args.path;
+  if (!existsSync(source)) throw new UsageError(`${source} does not exist, so it cannot be watched.`);
+  const isFolder = statSync(source).isDirectory();
+  const fields = args.field?.map((field) => field.slice(field.indexOf('=') + 1)) ?? [];
+  const watched = {
+    folders: isFolder ? [source] : [],
+    files: [isFolder ? undefined : source, args.conf, role?.envFile, args.envFile, ...fields].filter(
+      (path) => path !== undefined,
+    ),
+    ours: [args.output, ...(args.report ? [args.report] : [])],
   };
-  const result = await runAndShow(task, context, args);
-  const allWell = !result.fault && result.tests.every((test) => hasPassed(test) || test.verdict === 'skipped');
-  return allWell ? EXIT.ok : EXIT.failed;
+  // An edit of the task may move the run to another worker, and each keeps a container.
+  const tasks = new Map<string, Task>();
+  const rerun = (cut: AbortSignal): Promise<boolean> => runOnce(args, role, cut, tasks);
+  try {
+    return await watchAndRerun(watched, rerun, stop, role);
+  } finally {
+    // On a worker that cannot be reached, the container removes itself once it has idled.
+    await Promise.allSettled([...tasks.values()].map(async (task) => releaseKept(task, contextFor(args, task))));
+  }
+}
+
+/** `ran` holds the task of the latest run on each worker. */
+async function runOnce(
+  args: TestArgs,
+  role: Role | undefined,
+  cut: AbortSignal,
+  ran = new Map<string, Task>(),
+): Promise<boolean> {
+  if (role) checkDeployed(role);
+  using project = role && roleProject(role);
+  let task = await taskFor(args, project?.dir ?? args.path);
+  for (const file of [role?.envFile, args.envFile])
+    if (file !== undefined) task = withEnv(task, await readEnvFile(file));
+  const context = contextFor(args, task, cut);
+
+  if (role && ran.size === 0 && !args.serve) await checkRunning(task, context);
+  const undeployed = role && args.deploy === undefined ? undeployedFiles(role) : [];
+  if (role && undeployed.length > 0) context.announce?.(redeployNotice(role, undeployed));
+
+  const { worker_mode, ssh_address, ssh_port } = task.settings;
+  if (!task.fault) ran.set(worker_mode === 'remote' ? `${ssh_address}:${ssh_port}` : worker_mode, task);
+  return await runAndJudge(task, context, args);
 }

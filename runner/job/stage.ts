@@ -1,8 +1,9 @@
-import { type Dirent, lstatSync, readdirSync, readlinkSync, realpathSync } from 'node:fs';
+import { type Dirent, existsSync, lstatSync, readdirSync, readlinkSync, realpathSync } from 'node:fs';
 import { dirname, join, relative, resolve } from 'node:path';
 import { JOB } from '../../docker/protocol.ts';
 import { codeOf, Fault } from '../fault.ts';
 import { isWithin } from '../passes/source/source-tree.ts';
+import { EVIDENCE_MARK } from './evidence-mark.ts';
 import { type JobFile, unreadable } from './job-file.ts';
 
 /** A folder of this machine as a job's files. No content has been read yet. */
@@ -30,6 +31,7 @@ export function stage(root: string, folder: string): Staged {
       if (entry.name === 'node_modules') {
         staged.modules.push({ path, link: from });
       } else if (entry.isDirectory()) {
+        if (existsSync(join(from, EVIDENCE_MARK))) continue;
         if (++folders > MAX_PROJECT_FILES) throw tooLarge(folder, '50,000 folders');
         staged.files.push({ path, folder: true });
         pending.push(from);

@@ -1,0 +1,52 @@
+import { once } from 'node:events';
+import { relative } from 'node:path';
+import { explain, Fault } from '../../runner/fault.ts';
+import { isWithin } from '../../runner/passes/source/source-tree.ts';
+import { Door } from '../../runner/text/door.ts';
+import { print, printError } from '../output.ts';
+import { terminalStyle } from '../terminal/style.ts';
+import { Changes, type Watched } from './changes.ts';
+import { type Role, redeployNotice } from './role.ts';
+
+/** One run, which ends early once `cut` aborts. Resolves to whether it passed. */
+export type Rerun = (cut: AbortSignal) => Promise<boolean>;
+
+/**
+ * Runs once and again on each save, until `stop` aborts. A save during a run cuts that run short: its result would be
+ * of code that is gone. Resolves to whether the last run passed.
+ */
+export async function watchAndRerun(watched: Watched, rerun: Rerun, stop: AbortSignal, role?: Role): Promise<boolean> {
+  const [style, door] = [terminalStyle(), new Door()];
+  let cut = new AbortController();
+  let saved: string | undefined;
+  let broken: Fault | undefined;
+  const onChange = (paths: string[]): void => {
+    const needDeploy = paths.filter((path) => role && isWithin(role.dir, path) && !isWithin(role.tests, path));
+    if (role && needDeploy.length > 0) print(`\n${style.warn(door.line(redeployNotice(role, needDeploy)))}\n`);
+    saved ??= paths.find((path) => !needDeploy.includes(path));
+    if (saved) cut.abort('a save');
+  };
+  const onFault = (fault: Fault): void => {
+    broken = fault;
+    cut.abort('a fault');
+  };
+  using _changes = new Changes(watched, onChange, onFault);
+  stop.addEventListener('abort', () => cut.abort(stop.reason), { once: true });
+
+  let passed = false;
+  for (let runs = 0; !stop.aborted; runs++) {
+    if (broken) throw broken;
+    if (saved) print(`\n${style.bold(`${door.line(relative('.', saved))} changed. Running again.`)}\n`);
+    [saved, cut] = [undefined, new AbortController()];
+    passed = await rerun(cut.signal).catch((thrown) => {
+      // What is wrong at the start is a precondition. Later, the next save may mend it.
+      if (runs === 0 || !(thrown instanceof Fault)) throw thrown;
+      printError(`${explain(thrown)}\n`);
+      return false;
+    });
+    if (cut.signal.aborted) continue;
+    print(style.dim('\nWatching for changes. Ctrl-C ends it.\n'));
+    await once(cut.signal, 'abort');
+  }
+  return passed;
+}
