@@ -7,10 +7,14 @@ export interface Swarm {
   worker: PrivateEngine;
   /** What Swarm still holds of ours: the names of services and secrets. */
   leftovers(): Promise<string[]>;
+  /** Lets these nodes take work, and pauses the other. */
+  only(...nodes: NodeName[]): Promise<void>;
   /** Takes the cable between the two out. The worker's engine runs on. */
   cut(): Promise<void>;
   stop(): Promise<void>;
 }
+
+type NodeName = keyof typeof NODE_ADDRESS;
 
 export const NO_SWARM = !process.env.CI && process.getuid?.() !== 0;
 
@@ -38,6 +42,12 @@ export async function startSwarm(): Promise<Swarm> {
     manager,
     worker,
     leftovers: async () => `${await names('service')}\n${await names('secret')}`.split('\n').filter(Boolean),
+    only: async (...nodes) => {
+      for (const role of ['manager', 'worker'] as const) {
+        const id = await manager.docker('node', 'ls', '--quiet', `--filter=role=${role}`);
+        await manager.docker('node', 'update', `--availability=${nodes.includes(role) ? 'active' : 'pause'}`, id);
+      }
+    },
     cut: () => ip(worker, 'link', 'set', CABLE, 'down'),
     stop,
   };
