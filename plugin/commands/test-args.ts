@@ -21,7 +21,8 @@ const OPTIONS = {
   report: { type: 'string', describe: 'Also write the page of the run to this .html file or folder' },
   keep: { type: 'boolean', describe: 'Keep the traces and videos of passing tests too' },
   watch: { type: 'boolean', describe: 'Run again on each save, in a kept container' },
-  'env-file': { ...VALUE, describe: 'A .env file with variables for the tests' },
+  // Node reads --env-file from any command line before we start, and exits if the file is missing. It leaves --dotenv.
+  'env-file': { ...VALUE, alias: 'dotenv', describe: 'A .env file with variables for the tests' },
   role: { ...VALUE, describe: "Run roles/NAME/files/playwright of PATH or this folder, with its last deploy's .env" },
   gate: { type: 'boolean', describe: 'Pass only if the whole suite runs and passes in a fresh container' },
   deploy: { ...VALUE, describe: 'With --gate, a shell command to run first' },

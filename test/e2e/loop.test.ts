@@ -138,7 +138,7 @@ test('--gate deploys first, and passes a skip only through a named variable, wit
       test('admin: log in', () => test.skip(process.env.PERSONA_ADMIN_BLOCKED === 'true'));`,
   });
   const gate = (...flags: string[]) =>
-    runBinary(['test', 'suite', '--gate', '--env-file', '.env', '--output', 'suite/results', ...conf(), ...flags], {
+    runBinary(['test', 'suite', '--gate', '--dotenv', '.env', '--output', 'suite/results', ...conf(), ...flags], {
       cwd,
     });
 
@@ -166,7 +166,7 @@ test('nothing runs or is lost when the output folder, the env file or the task i
   const cwd = writeTree({ 'a.spec.js': IMPORT, 'playwright-results/notes.txt': 'mine' });
   const run = (...flags: string[]) => runBinary(['test', 'a.spec.js', ...flags], { cwd });
   expect(await run()).toMatchObject({ code: 1, stderr: expect.stringContaining('holds files that are not ours') });
-  expect(await run('--env-file', 'gone')).toMatchObject({
+  expect(await run('--dotenv', 'gone')).toMatchObject({
     code: 1,
     stderr: expect.stringContaining('gone does not exist'),
   });
