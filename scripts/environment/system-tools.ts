@@ -15,6 +15,7 @@ const PACKAGES = {
   setpriv: 'util-linux',
   'ssh-keygen': 'openssh-client',
   sshd: 'openssh-server',
+  unshare: 'util-linux',
   unzip: 'unzip',
 } as const;
 

@@ -1,7 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import { onTestFinished } from 'vitest';
+import { succeeds } from '../../scripts/command.ts';
 import { addLayer, currentHost, type DockerCli, dockerAt } from '../../scripts/environment/docker.ts';
 import { FULL_IMAGE } from '../../scripts/environment/images.ts';
+import { waitFor } from '../../scripts/environment/wait.ts';
 
 export { CONTRACT_IMAGE, FULL_IMAGE } from '../../scripts/environment/images.ts';
 export { type PrivateEngine, startPrivateEngine } from '../../scripts/environment/private-engine.ts';
@@ -23,3 +25,21 @@ export async function deriveImage(script: string, { from = FULL_IMAGE, changes =
   onTestFinished(async () => void (await docker('rmi', '--force', tag)));
   return tag;
 }
+
+/** Resolves to the id of a task's container once its test has written the file `/tmp/reached`. */
+export function reachedIn(task: string, engine = docker): Promise<string> {
+  return waitFor(`the test of ${task} to get there`, async () => {
+    const [id] = await containersOf(task, engine);
+    return id && (await succeeds(engine('exec', id, 'test', '-e', '/tmp/reached'))) && id;
+  });
+}
+
+/** A test that passes, and one that tells `reachedIn` that it has begun and then waits until that file is removed. */
+export const DONE_THEN_WAITING = `test('done', () => {});
+  test('waiting', async () => {
+    const fs = require('node:fs');
+    test.setTimeout(0);
+    await new Promise((resume) => setTimeout(resume, 500));
+    fs.writeFileSync('/tmp/reached', '');
+    while (fs.existsSync('/tmp/reached')) await new Promise((resume) => setTimeout(resume, 100));
+  });`;

@@ -1,0 +1,104 @@
+import { expect, onTestFinished, test } from 'vitest';
+import { nameFor } from '../../runner/workers/docker/labels.ts';
+import type { Running } from '../support/binary.ts';
+import { readDiscovery } from '../support/discovery.ts';
+import { containersOf, DONE_THEN_WAITING, docker, FULL_IMAGE, reachedIn, waitFor } from '../support/engine.ts';
+import { expectFault } from '../support/faults.ts';
+import { monitor, spawnMonitor } from '../support/monitor.ts';
+
+const PASSES = `test('done', () => {});`;
+
+/** Blocks its thread as an endless loop does, and leaves the processor to the other tests. */
+const BLOCK = 'for (;;) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0);';
+
+async function resultOf({ done }: Running) {
+  return { ...(await done), ...readDiscovery(await done) };
+}
+
+test('a test that loops for ever under timeout 20 fails alone, in time', async () => {
+  const run = await monitor(
+    `test('A', () => {});
+    test('B', () => test.step('spin', async () => { await new Promise((sent) => setTimeout(sent, 100)); ${BLOCK} }));`,
+    { global_timeout: 2 },
+    { under: ['/usr/bin/timeout', '20'] },
+  );
+  expect(run).toMatchObject({ code: 0, stderr: '' });
+  expect(run.agent('A').value('Global status')).toBe(1);
+  expect(run.agent('B').value('Global status')).toBe(0);
+  expect(run.agent('B').module('Phase spin status')).toMatchObject({
+    data: 0,
+    description: expect.stringMatching(/deadline cut it off/),
+  });
+  expect(await containersOf(run.task)).toEqual([]);
+});
+
+test('tests that never had their time are a fault, and a killed runner leaves nothing', async () => {
+  const limit = { run_timeout: 25 };
+  const killed = spawnMonitor(DONE_THEN_WAITING, limit);
+  const waiting = Promise.all([
+    monitor(
+      `test('slow', () => { test.setTimeout(1000); return new Promise(() => {}); });
+      test('hung', () => { ${BLOCK} });
+      test('third', () => {});`,
+      { ...limit, global_timeout: 2 },
+    ),
+    monitor(`test('t', () => {});\n${BLOCK}`, limit),
+  ]);
+  await reachedIn(killed.task);
+  killed.child.kill('SIGKILL');
+  const [hung, loading] = await waiting;
+
+  expectFault(hung, /25 s ran out before 1 of 3 tests/, ['third']);
+  expect(['slow', 'hung'].map((title) => hung.agent(title).value('Global status'))).toEqual([0, 0]);
+  expectFault(loading, /still loading/, ['t']);
+  expect(loading.summary.Remedy).toMatch(/endless loop/);
+  for (const { task } of [hung, loading]) expect(await containersOf(task)).toEqual([]);
+  await waitFor('the container to end itself', async () => (await containersOf(killed.task)).length === 0, 15_000);
+});
+
+test('what a killed runner left does not block the next run', async () => {
+  const { child, done, task } = spawnMonitor(DONE_THEN_WAITING, { run_timeout: 120 });
+  await reachedIn(task);
+  child.kill('SIGKILL');
+  await done;
+  expect((await monitor(PASSES, {}, { task })).agent('done').value('Global status')).toBe(1);
+  expect(await containersOf(task)).toEqual([]);
+});
+
+test.each(['SIGTERM', 'SIGINT'] as const)('%s cleans up, and reports the tests that had finished', async (signal) => {
+  const running = spawnMonitor(DONE_THEN_WAITING);
+  await reachedIn(running.task);
+  running.child.kill(signal);
+  const run = await resultOf(running);
+  expectFault(run, new RegExp(`stopped by ${signal}`), ['waiting']);
+  expect(run.agent('done').value('Global status')).toBe(1);
+  expect(await containersOf(running.task)).toEqual([]);
+});
+
+test('a second start of a task gives way, and harms nothing', async () => {
+  const first = spawnMonitor(DONE_THEN_WAITING);
+  const { task, stateDir } = first;
+  const container = await reachedIn(task);
+  expectFault(await monitor(DONE_THEN_WAITING, {}, { task, stateDir }), /still running/, ['done', 'waiting']);
+
+  await docker('exec', container, 'rm', '/tmp/reached').catch(() => {});
+  expect(await resultOf(first)).toMatchObject({ code: 0, summary: { Passed: 2, Warnings: 0 } });
+  expect(await containersOf(task)).toEqual([]);
+});
+
+test('override_container stops the earlier run, which blames no site', async () => {
+  const first = spawnMonitor(DONE_THEN_WAITING);
+  await reachedIn(first.task);
+  const second = await monitor(PASSES, { override_container: 1 }, { task: first.task });
+  expect(second).toMatchObject({ code: 0, summary: { Passed: 1 } });
+  expectFault(await resultOf(first), /container was stopped/, ['waiting']);
+  expect(await containersOf(first.task)).toEqual([]);
+});
+
+test('a container with our name and without our label is left alone, and blocks nothing', async () => {
+  const task = `foreign-${process.pid}`;
+  const foreign = await docker('create', `--name=${nameFor(task)}`, FULL_IMAGE, 'true');
+  onTestFinished(async () => void (await docker('rm', foreign)));
+  expect(await monitor(PASSES, { override_container: 1 }, { task })).toMatchObject({ code: 0, summary: { Passed: 1 } });
+  expect(await docker('inspect', '--format={{.Name}}', foreign)).toBe(`/${nameFor(task)}`);
+});
