@@ -1,0 +1,103 @@
+/** `npm run soak [-- RUNS]`: mixed runs with injected faults, on an engine of its own. Prints the figures as Markdown. */
+import { mkdirSync, mkdtempSync, readdirSync, rmSync } from 'node:fs';
+import { cpus, tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { succeeds } from './command.ts';
+import { CONTRACT_IMAGE, ensureImages } from './environment/images.ts';
+import { type PrivateEngine, startPrivateEngine } from './environment/private-engine.ts';
+import { launchShop } from './environment/site.ts';
+import { waitFor } from './environment/wait.ts';
+import { INTERVAL_SECONDS, Lane, type Verdict } from './soak/lane.ts';
+import { SCENARIOS, type Scenario } from './soak/scenarios.ts';
+
+interface Result extends Verdict {
+  scenario: Scenario;
+  kept: boolean;
+  right: boolean;
+}
+
+/** Whether each of the tasks that run side by side has `keep_warm`. */
+const LANES = [false, false, true];
+
+/** The kinds interleaved, so that a short soak meets each once before any twice. */
+const ROUND = Array.from({ length: Math.max(...SCENARIOS.map(({ share }) => share)) }, (_, turn) =>
+  SCENARIOS.filter(({ share }) => share > turn),
+).flat();
+
+const runs = Number(process.argv[2] ?? 200);
+if (!Number.isInteger(runs) || runs < 1) throw new Error('Give the number of runs, as in: npm run soak -- 25');
+
+const engine = await startPrivateEngine('soak');
+const dir = mkdtempSync(join(tmpdir(), 'pandora-soak-'));
+try {
+  process.exitCode = (await soak(engine, dir)) ? 0 : 1;
+} finally {
+  await engine.stop();
+  rmSync(dir, { recursive: true });
+}
+
+async function soak(engine: PrivateEngine, dir: string): Promise<boolean> {
+  const { docker } = engine;
+  await ensureImages(docker);
+  await docker('volume', 'prune', '--force');
+  const shop = await launchShop(docker, CONTRACT_IMAGE);
+  const rig = { engine, shopUrl: shop.url, scratch: join(dir, 'scratch') };
+  mkdirSync(rig.scratch);
+
+  const beganAtMs = performance.now();
+  const lanes = LANES.map((kept, index) => new Lane(rig, dir, `soak-${index}`, kept));
+  // One iterator for all lanes: each takes the next run as it becomes free.
+  const turns = Array.from({ length: runs }).keys();
+  const results = (await Promise.all(lanes.map((lane) => work(lane, turns)))).flat();
+  const seconds = Math.round((performance.now() - beganAtMs) / 1000);
+
+  await shop.stop();
+  const listed = async (...args: string[]): Promise<string[]> => (await docker(...args)).split('\n').filter(Boolean);
+  const containers = (): Promise<string[]> => listed('ps', '--all', '--format={{.Names}} ({{.Status}})');
+  const idleMs = (3 * INTERVAL_SECONDS + 15) * 1000;
+  await succeeds(waitFor('the kept container to end', async () => (await containers()).length === 0, idleMs));
+  const drafts = lanes.flatMap((lane) => lane.stateFiles()).filter((path) => !path.endsWith('.json'));
+  const left = {
+    containers: await containers(),
+    volumes: await listed('volume', 'ls', '--quiet'),
+    'temporary files': [...readdirSync(rig.scratch), ...drafts],
+  };
+
+  const machine = `${cpus().length} cores (${cpus()[0]?.model}), Docker ${await docker('version', '--format={{.Server.Version}}')}`;
+  const counts = Object.entries(left).map(([what, names]) => `${names.length} ${what}`);
+  console.log(`\n${table(results)}\n`);
+  console.log(
+    `${runs} runs, ${LANES.length} at a time, took ${seconds} s on ${machine}. Left afterwards: ${counts.join(', ')}.`,
+  );
+  const leftovers = Object.values(left).flat();
+  for (const name of leftovers) console.error(`Left: ${name}`);
+  return leftovers.length === 0 && results.every(({ right }) => right);
+}
+
+async function work(lane: Lane, turns: Iterable<number>): Promise<Result[]> {
+  const results: Result[] = [];
+  for (const turn of turns) {
+    const scenario = ROUND[turn % ROUND.length] as Scenario;
+    const jitterMs = (turn * 137) % 1500;
+    const verdict = await (await scenario.start(lane, jitterMs)).done;
+    const right = scenario.allowed.some((outcome) => outcome === verdict.outcome);
+    const line = `${turn + 1}/${runs} ${scenario.name}${lane.kept ? ' (keep_warm)' : ''}: ${verdict.outcome}`;
+    console.error(right ? line : `${line}, WRONG. ${verdict.detail}`);
+    results.push({ ...verdict, scenario, kept: lane.kept, right });
+  }
+  return results;
+}
+
+function table(results: readonly Result[]): string {
+  const row = (name: string, expected: string, some: readonly Result[]): string =>
+    `| ${name} | ${expected} | ${some.length} | ${some.filter(({ kept }) => kept).length} | ${some.filter(({ right }) => right).length} |`;
+  const rows = SCENARIOS.map((kind) =>
+    row(
+      kind.name,
+      kind.allowed.join(' or '),
+      results.filter(({ scenario }) => scenario === kind),
+    ),
+  );
+  const head = ['| Run | True result | Runs | With `keep_warm` | Right |', '| --- | --- | --: | --: | --: |'];
+  return [...head, ...rows, row('All', '', results)].join('\n');
+}

@@ -1,0 +1,117 @@
+import { execFile } from 'node:child_process';
+import { mkdirSync, readdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { succeeds } from '../command.ts';
+import { FULL_IMAGE } from '../environment/images.ts';
+import type { PrivateEngine } from '../environment/private-engine.ts';
+import { waitFor } from '../environment/wait.ts';
+import { BINARY } from '../project.ts';
+
+/** What a run told Pandora of its one test. */
+export type Outcome = 'up' | 'down' | 'fault';
+
+export interface Verdict {
+  outcome: Outcome | 'invalid';
+  detail: string;
+}
+
+export interface Started {
+  done: Promise<Verdict>;
+  /** With `verbose`, resolves once the runner has begun. */
+  traced: Promise<unknown>;
+  kill(signal: NodeJS.Signals): void;
+}
+
+export interface Rig {
+  engine: PrivateEngine;
+  shopUrl: string;
+  /** The runners' working and temporary folder, which they must leave empty. */
+  scratch: string;
+}
+
+const SECRET = 'soak-Zq7-token';
+const HUNG_MS = 150_000;
+
+/** A kept container removes itself after three of these. */
+export const INTERVAL_SECONDS = 10;
+
+/** A task that is run again and again, so that each run meets whatever the one before it left. */
+export class Lane {
+  readonly dir: string;
+  readonly #rig: Rig;
+  readonly #task: string;
+  readonly kept: boolean;
+
+  constructor(rig: Rig, parent: string, task: string, kept: boolean) {
+    this.dir = join(parent, task);
+    this.#rig = rig;
+    this.#task = task;
+    this.kept = kept;
+    mkdirSync(join(this.dir, 'state'), { recursive: true });
+  }
+
+  start(source: string, settings = {}, { env = {}, verbose = false } = {}): Started {
+    const { engine, shopUrl, scratch } = this.#rig;
+    const [conf, spec] = [join(this.dir, 'conf.json'), join(this.dir, 'task.spec.ts')];
+    const given = { variables: `SHOP_URL=${shopUrl}`, secrets: `TOKEN=${SECRET}`, full_report: 1, page_metrics: 1 };
+    const worker = { docker_image: FULL_IMAGE, keep_warm: this.kept, max_concurrent: 8, run_timeout: 120 };
+    writeFileSync(conf, JSON.stringify({ ...given, ...worker, global_timeout: 100, ...settings }));
+    writeFileSync(spec, `import { test, expect } from '@playwright/test';\n${source}`);
+
+    const args = ['-c', conf, '-s', spec, '-t', this.#task, '-i', `${INTERVAL_SECONDS}`, ...(verbose ? ['-v'] : [])];
+    const folders = { TMPDIR: scratch, PANDORA_PLAYWRIGHT_STATE_DIR: join(this.dir, 'state') };
+    const options = { cwd: scratch, env: { DOCKER_HOST: engine.host, ...folders, ...env }, timeout: HUNG_MS };
+    let finish: (verdict: Verdict) => void;
+    const done = new Promise<Verdict>((resolve) => {
+      finish = resolve;
+    });
+    const child = execFile(
+      BINARY,
+      args,
+      { ...options, killSignal: 'SIGKILL', maxBuffer: 2 ** 25 },
+      (_, out, errors) => {
+        const clean = !`${out}${errors}`.includes(SECRET) && (verbose || errors === '');
+        const detail = `exit code ${child.exitCode}: ${out.slice(0, 1500)}${errors.slice(-1500)}`;
+        finish({ outcome: clean ? outcomeOf(out, child.exitCode) : 'invalid', detail });
+      },
+    );
+    const traced = new Promise((resolve) => child.stderr?.once('data', resolve));
+    return { done, traced, kill: (signal) => void child.kill(signal) };
+  }
+
+  /** The id of the task's container, once its test has written `/tmp/reached`. */
+  reached(): Promise<string> {
+    const { docker } = this.#rig.engine;
+    return waitFor(`the test of ${this.#task} to begin`, async () => {
+      const id = await docker('ps', '--quiet', `--filter=label=pandora_playwright.task=${this.#task}`);
+      return id && (await succeeds(docker('exec', id, 'test', '-e', '/tmp/reached'))) && id;
+    });
+  }
+
+  async killContainer(id: string): Promise<void> {
+    await this.#rig.engine.docker('kill', id);
+  }
+
+  damageState(): void {
+    for (const path of this.stateFiles()) writeFileSync(path, '{"version');
+  }
+
+  stateFiles(): string[] {
+    const state = join(this.dir, 'state');
+    const paths = readdirSync(state, { recursive: true, encoding: 'utf8' });
+    return paths.filter((path) => path.includes('.')).map((path) => join(state, path));
+  }
+}
+
+function outcomeOf(stdout: string, code: number | null): Verdict['outcome'] {
+  try {
+    const { monitoring_data: agents } = JSON.parse(stdout);
+    const modules: { name: string; data: unknown }[] = agents.length === 1 ? agents[0].module_data : [];
+    const [runner, site] = ['Runner status', 'Global status'].map((name) => modules.find((m) => m.name === name)?.data);
+    if (code === 1 && runner === 0 && modules.length === 1) return 'fault';
+    if (code !== 0 || runner !== 1 || site === undefined) return 'invalid';
+    return site === 1 ? 'up' : 'down';
+  } catch {
+    return 'invalid';
+  }
+}

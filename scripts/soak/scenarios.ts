@@ -1,0 +1,116 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Lane, Outcome, Started } from './lane.ts';
+
+/** One kind of run. Its test is titled `t`. */
+export interface Scenario {
+  name: string;
+  /** How many of the runs in a round are of this kind. */
+  share: number;
+  /** The results that are true of it. */
+  allowed: Outcome[];
+  /** Returns the run to judge. `jitterMs` varies the moment at which a fault is injected. */
+  start(lane: Lane, jitterMs: number): Promise<Started> | Started;
+}
+
+const OPENS_SHOP = `await test.step('open', () => page.goto(process.env.SHOP_URL));`;
+const PASSES = `test('t', () => test.step('open', async () => expect((await fetch(process.env.SHOP_URL)).ok).toBe(true)));`;
+const WAITS = `test('t', () => { require('node:fs').writeFileSync('/tmp/reached', ''); return new Promise(() => {}); });`;
+const HOGS = `test('t', () => { for (const kept = []; ; ) kept.push(Buffer.alloc(50e6, 1)); });`;
+
+export const SCENARIOS: Scenario[] = [
+  plain('A browser test passes', 4, 'up', `test('t', async ({ page }) => { ${OPENS_SHOP} });`),
+  plain('An API test passes', 3, 'up', PASSES),
+  plain(
+    'A browser test fails, quoting a secret',
+    2,
+    'down',
+    `test('t', async ({ page }) => { ${OPENS_SHOP} expect(await page.title()).toBe(process.env.TOKEN); });`,
+  ),
+  plain(
+    'A step hangs',
+    1,
+    'down',
+    `test('t', () => { test.setTimeout(500); return test.step('s', () => new Promise(() => {})); });`,
+  ),
+  plain("The test's worker dies", 1, 'down', `test('t', () => process.exit(1));`),
+  plain(
+    'The test prints 100 MB',
+    1,
+    'up',
+    `test('t', () => { for (let n = 0; n < 100; n++) console.log('x'.repeat(1e6)); });`,
+  ),
+  plain('A syntax error', 1, 'fault', `test('t', () => {`),
+  plain('The memory limit', 1, 'fault', HOGS, { memory_limit_mb: 500 }),
+  plain('A missing image', 1, 'fault', PASSES, { docker_image: 'absent:1' }),
+  plain('A bad setting', 1, 'fault', PASSES, { browser_width: 'wide' }),
+  {
+    name: 'The deadline cuts a test off',
+    share: 1,
+    allowed: ['down', 'fault'],
+    start: (lane) => lane.start(WAITS, { run_timeout: 6 }),
+  },
+  {
+    name: 'No engine answers',
+    share: 1,
+    allowed: ['fault'],
+    start: (lane) => lane.start(PASSES, {}, { env: { DOCKER_HOST: `unix://${lane.dir}/absent.sock` } }),
+  },
+  {
+    name: 'Damaged state',
+    share: 1,
+    allowed: ['up'],
+    start: (lane) => {
+      lane.damageState();
+      return lane.start(PASSES);
+    },
+  },
+  {
+    name: 'SIGTERM at a varying moment',
+    share: 2,
+    allowed: ['fault'],
+    start: (lane, jitterMs) => signalled(lane, 'SIGTERM', jitterMs),
+  },
+  {
+    name: 'The run after a SIGKILL at a varying moment',
+    share: 2,
+    allowed: ['up'],
+    start: async (lane, jitterMs) => {
+      await (await signalled(lane, 'SIGKILL', jitterMs)).done;
+      return lane.start(PASSES);
+    },
+  },
+  {
+    name: 'The container is killed',
+    share: 1,
+    allowed: ['fault'],
+    start: async (lane) => {
+      const run = lane.start(WAITS);
+      await lane.killContainer(await lane.reached());
+      return run;
+    },
+  },
+  {
+    name: 'A second start overrides the first',
+    share: 1,
+    allowed: ['fault'],
+    start: async (lane) => {
+      const first = lane.start(WAITS);
+      await lane.reached();
+      await lane.start(PASSES, { override_container: 1 }).done;
+      return first;
+    },
+  },
+];
+
+function plain(name: string, share: number, outcome: Outcome, source: string, settings = {}): Scenario {
+  return { name, share, allowed: [outcome], start: (lane) => lane.start(source, settings) };
+}
+
+/** Counts from the first call to the engine, which the trace shows. */
+async function signalled(lane: Lane, signal: NodeJS.Signals, afterMs: number): Promise<Started> {
+  const run = lane.start(WAITS, {}, { verbose: true });
+  await Promise.race([run.traced, run.done]);
+  await sleep(afterMs);
+  run.kill(signal);
+  return run;
+}
