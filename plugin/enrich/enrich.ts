@@ -4,8 +4,12 @@ import { fullReport } from '../agents/full-report.ts';
 import { reportAgentOf } from '../agents/identity.ts';
 import type { RunContext } from '../run/context.ts';
 import type { Task } from '../task/task.ts';
+import { NO_FINDINGS, runPasses } from './passes.ts';
 
-/** Adds the full report to the report's agent: the one that `report_agent` names, or else the first test's. */
+/**
+ * Adds the full report and the audit's modules to the report's agent: the one that `report_agent` names, or else the
+ * first test's.
+ */
 export async function enrich(
   agents: readonly Agent[],
   run: RunResult,
@@ -13,17 +17,22 @@ export async function enrich(
   context: RunContext,
 ): Promise<{ agents: Agent[]; warnings: string[] }> {
   const { full_report, report_agent } = task.settings;
-  if (!full_report || run.tests.length === 0) return { agents: [...agents], warnings: [] };
-  const modules: Module[] = [
-    { name: 'Full report', type: 'async_string', data: fullReport(run, []), marker: 'pw:full_report' },
-  ];
   const id = report_agent ? reportAgentOf(report_agent, context.door) : agents[0];
   const holder = agents.find(({ name }) => name === id?.name);
-  if (holder || !id)
-    return {
-      agents: agents.map((agent) => (agent === holder ? { ...agent, modules: [...agent.modules, ...modules] } : agent)),
-      warnings: [],
-    };
-  // Last, because Pandora stops at a disabled agent, and this one may be anybody's.
-  return { agents: [...agents, { ...id, modules }], warnings: [] };
+  const measured = run.tests.length > 0;
+  // On a fault a test's agent gets its Runner status and nothing else. Any other has none, and its report must tell.
+  if (!id || (holder && !measured)) return { agents: [...agents], warnings: [] };
+
+  const { appendices, modules, warnings } = measured ? await runPasses(task, context) : NO_FINDINGS;
+  const added = [...(full_report ? [reportModule(run, appendices)] : []), ...modules];
+  // A new agent goes last, because Pandora stops at a disabled one, and this one may be anybody's.
+  const all = holder || added.length === 0 ? agents : [...agents, { ...id, modules: [] }];
+  return {
+    agents: all.map((agent) => (agent.name === id.name ? { ...agent, modules: [...agent.modules, ...added] } : agent)),
+    warnings,
+  };
+}
+
+function reportModule(run: RunResult, appendices: string[]): Module {
+  return { name: 'Full report', type: 'async_string', data: fullReport(run, appendices), marker: 'pw:full_report' };
 }
