@@ -5,9 +5,9 @@ import { frameLines } from '../framing.ts';
 import { openNetwork } from '../network/network.ts';
 import { exactFileArgument } from '../project/path-pattern.ts';
 import { type Frame, JOB, type JobEnd, type JobSpec } from '../protocol.ts';
+import { proxyLocalhost } from '../services/localhost-proxy.ts';
 import { JobFault } from './job-fault.ts';
 import { type Launch, prepareLaunch } from './launch.ts';
-import { proxyLocalhost } from './localhost-proxy.ts';
 import { PlaywrightProcess } from './playwright-process.ts';
 import { Relay } from './relay.ts';
 

@@ -53,10 +53,10 @@ function forBrowser(use: Use, { browser, chromium }: Adaptation): Use {
     const isMobile = browser === 'firefox' ? false : use.isMobile;
     return { ...use, channel: undefined, launchOptions, userAgent, isMobile };
   }
-  const chosen = use.channel ?? use.launchOptions?.channel ?? use.launchOptions?.executablePath;
-  if (!chromium || chosen) return use;
+  if (!chromium) return use;
+  const plain = own === 'chromium' && !(use.channel ?? use.launchOptions?.channel);
   // Set for every project, lest one of another browser inherit Chromium's path from the top level.
-  return { ...use, launchOptions: { ...use.launchOptions, executablePath: own === 'chromium' ? chromium : undefined } };
+  return { ...use, launchOptions: { ...(plain && { executablePath: chromium }), ...use.launchOptions } };
 }
 
 function webServerOf({ webServer, projects = [] }: Config, { serve }: Adaptation): Config['webServer'] {

@@ -1,15 +1,13 @@
 import { existsSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-
-/** Where an install leaves the package manager that it had to fetch, inside the job's folder. */
-export const TOOLS = { packages: 'tools/packages', corepack: 'tools/corepack' } as const;
+import { INSTALL } from '../install/protocol.ts';
 
 /** `env` as the project's package manager would pass it to a script in `cwd`. */
 export function projectEnvironment(dir: string, cwd: string, env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
   const folders = foldersUp(cwd, dir);
-  const bins = [...folders, join(dir, TOOLS.packages)].map((folder) => join(folder, 'node_modules/.bin'));
-  const corepack = join(dir, TOOLS.corepack);
+  const bins = [...folders, join(dir, INSTALL.tools)].map((folder) => join(folder, 'node_modules/.bin'));
+  const corepack = join(dir, INSTALL.corepack);
   const plugAndPlay = folders.find((folder) => existsSync(join(folder, '.pnp.cjs')));
   return {
     // An HTML reporter of the project would otherwise serve its report until the deadline.

@@ -51,12 +51,14 @@ export async function reportFor(run: RunResult, task: Task, schedule: Schedule, 
 }
 
 /** The best guess at the agents of a task that has never been measured. */
-async function agentsInSource({ source, settings }: Task, { door }: RunContext): Promise<AgentHistory[]> {
-  if (source?.kind !== 'file') return [];
-  const { literalTestTitles } = await import('../../runner/passes/source/test-titles.ts');
-  return literalTestTitles(source.text).map((parts) =>
-    noHistory(agentOf(testName(parts, door), settings.agent_prefix, door)),
-  );
+async function agentsInSource(task: Task, context: RunContext): Promise<AgentHistory[]> {
+  const [{ source, settings }, { door }] = [task, context];
+  if (!source) return [];
+  const titles =
+    source.kind === 'file'
+      ? (await import('../../runner/passes/source/test-titles.ts')).literalTestTitles(source.text)
+      : (await import('./project/static-titles.ts')).staticTitles(source.dir, task, context);
+  return titles.map((parts) => noHistory(agentOf(testName(parts, door), settings.agent_prefix, door)));
 }
 
 function lateness(gapMs: number, { intervalSeconds, manual }: Schedule): string[] {

@@ -58,9 +58,10 @@ function mergedFault(parts: readonly Part[]): Fault | undefined {
   const [first] = faults;
   if (!first) return undefined;
   const causes = [...new Set(faults.map(({ message }) => message))];
+  const roomBytes = Math.max(200, (MAX_ERROR_BYTES - 500) / causes.length);
   const lines = causes.map((cause) => {
     const labels = parts.filter(({ result }) => result.fault?.message === cause).map(({ label }) => label);
-    return cut(`In ${labels.join('; ')}: ${cause}`, Math.max(200, (MAX_ERROR_BYTES - 500) / causes.length));
+    return cut(`In ${cut(labels.join('; '), roomBytes / 2)}: ${cause}`, roomBytes);
   });
   const remedy = cut([...new Set(faults.map((fault) => fault.remedy))].join(' '), 499);
   return new Fault(first.kind, lines.join('\n'), { remedy, cause: first.cause });

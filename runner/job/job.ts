@@ -1,4 +1,5 @@
 import { CONTAINER_CODE } from 'container-code';
+import { INSTALL } from '../../docker/install/protocol.ts';
 import type { Overrides } from '../../docker/playwright/overrides.ts';
 import { JOB, type JobSpec } from '../../docker/protocol.ts';
 import type { JobFile } from './job-file.ts';
@@ -45,7 +46,7 @@ export function fileJob(source: string, { image, overrides, env, args, forwards,
 
 /** Everything in the job's folder. `job.json` comes last, so that the budget starts once the rest has arrived. */
 export function* folderOf(job: Job, late: () => Pick<JobSpec, 'nonce' | 'budgetMs' | 'modules'>): Generator<JobFile> {
-  for (const [path, content] of Object.entries(CONTAINER_CODE)) yield { path, content };
+  for (const [path, content] of Object.entries(CONTAINER_CODE)) if (path !== INSTALL.program) yield { path, content };
   yield* job.files;
   yield { path: JOB.spec, content: JSON.stringify({ ...job.spec, ...late() } satisfies JobSpec) };
 }

@@ -33,6 +33,7 @@ export function projectJob({ project, files, shard }: PlannedRun, options: Proje
       env: options.env,
       files,
       forwards: options.forwards,
+      network: options.network,
     },
   };
 }

@@ -15,8 +15,8 @@ export interface Staged {
   outward: string[];
 }
 
-export const MAX_PROJECT_MB = 500;
-export const MAX_PROJECT_FILES = 50_000;
+const MAX_PROJECT_MB = 500;
+const MAX_PROJECT_FILES = 50_000;
 
 /** Lists `folder`, a real path at or below `root`. In the job, `root` becomes the work folder. */
 export function stage(root: string, folder: string): Staged {
@@ -25,7 +25,11 @@ export function stage(root: string, folder: string): Staged {
   let [bytes, files, folders] = [0, 0, 0];
   for (let parent = pending.pop(); parent !== undefined; parent = pending.pop()) {
     const inWork = join(JOB.work, relative(root, parent));
-    for (const entry of entriesOf(parent)) {
+    const entries = entriesOf(parent);
+    // `test` keeps its evidence in the working directory, which is often the project.
+    if (entries.some(({ name }) => name === EVIDENCE_MARK)) continue;
+    if (parent !== root) staged.files.push({ path: inWork, folder: true });
+    for (const entry of entries) {
       const [from, path] = [join(parent, entry.name), `${inWork}/${entry.name}`];
       if (entry.name === '.git') continue;
       if (entry.name === 'node_modules') {
@@ -33,17 +37,15 @@ export function stage(root: string, folder: string): Staged {
       } else if (entry.isDirectory()) {
         if (existsSync(join(from, EVIDENCE_MARK))) continue;
         if (++folders > MAX_PROJECT_FILES) throw tooLarge(folder, '50,000 folders');
-        staged.files.push({ path, folder: true });
         pending.push(from);
-      } else if (++files > MAX_PROJECT_FILES) {
-        throw tooLarge(folder, '50,000 files');
       } else if (entry.isSymbolicLink()) {
+        checkLimits(folder, ++files, bytes);
         const target = targetOf(from);
         if (isWithin(folder, target)) staged.files.push({ path, link: relative(parent, target) || '.' });
         else staged.outward.push(relative(root, from));
       } else if (entry.isFile()) {
-        bytes += lstatSync(from, { throwIfNoEntry: false })?.size ?? 0;
-        if (bytes > MAX_PROJECT_MB * 1024 * 1024) throw tooLarge(folder, `${MAX_PROJECT_MB} MB`);
+        bytes += sizeOf(from);
+        checkLimits(folder, ++files, bytes);
         staged.files.push({ path, from });
       }
     }
@@ -53,10 +55,15 @@ export function stage(root: string, folder: string): Staged {
 
 /** Single files, given relative to `root`. One that is a link is staged as the file that it leads to. */
 export function stageFiles(root: string, files: readonly string[]): JobFile[] {
-  return files.flatMap((file) => {
-    const from = targetOf(join(root, file));
-    return isWithin(root, from) ? [{ path: join(JOB.work, file), from }] : [];
-  });
+  const found = files
+    .map((file) => ({ path: join(JOB.work, file), from: targetOf(join(root, file)) }))
+    .filter(({ from }) => isWithin(root, from));
+  checkLimits(
+    root,
+    found.length,
+    found.reduce((bytes, { from }) => bytes + sizeOf(from), 0),
+  );
+  return found;
 }
 
 function entriesOf(folder: string): Dirent[] {
@@ -77,6 +84,19 @@ function targetOf(path: string): string {
       ? resolve(dirname(path), readlinkSync(path))
       : path;
   }
+}
+
+function sizeOf(path: string): number {
+  try {
+    return lstatSync(path, { throwIfNoEntry: false })?.size ?? 0;
+  } catch (cause) {
+    throw unreadable(path, cause);
+  }
+}
+
+function checkLimits(folder: string, files: number, bytes: number): void {
+  if (files > MAX_PROJECT_FILES) throw tooLarge(folder, '50,000 files');
+  if (bytes > MAX_PROJECT_MB * 1024 * 1024) throw tooLarge(folder, `${MAX_PROJECT_MB} MB`);
 }
 
 function tooLarge(folder: string, limit: string): Fault {

@@ -1,20 +1,15 @@
-import { chmodSync, symlinkSync } from 'node:fs';
+import { randomUUID } from 'node:crypto';
+import { chmodSync, existsSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { runBinary } from '../support/binary.ts';
-import { readDiscovery } from '../support/discovery.ts';
-import { containersOf } from '../support/engine.ts';
+import { containersOf, docker } from '../support/engine.ts';
 import { tempDir, writeTree } from '../support/files.ts';
-import { type Monitored, monitor, writeConf } from '../support/monitor.ts';
+import { monitor, writeConf } from '../support/monitor.ts';
+import { spec, statuses } from '../support/projects.ts';
+import { startSite } from '../support/site.ts';
 
-const spec = (body: string): string => `import { test, expect } from '@playwright/test';\n${body}`;
 const passing = spec(`test('t', () => {});`);
-
-function statuses({ agents }: Pick<Monitored, 'agents'>): Record<string, unknown> {
-  return Object.fromEntries(
-    agents.map((agent) => [agent.alias.replace('Playwright - ', ''), agent.value('Global status') ?? 'unmeasured']),
-  );
-}
 
 test("a project's own config, files and links apply, under the settings that the task changed", async () => {
   const outside = writeTree({ 'private.txt': 'not for the test' });
@@ -120,9 +115,61 @@ test('with --no-container a project runs with its own node_modules', async () =>
   expect([run.code, run.stderr]).toEqual([0, '']);
 });
 
-test('an unknown file is refused before any container starts', async () => {
-  const args = ['-c', writeConf(), '-s', writeTree(FOUR_FILES), '-t', 'unknown-file', '--file', 'a.spec'];
-  const run = await runBinary(args, { env: { DOCKER_HOST: 'unix:///nonexistent' } });
+test('each shard that cannot load its tests is named, and the tests that can be made out are told', async () => {
+  const run = await monitor({ ...FOUR_FILES, 'b.spec.ts': spec(`test('t', () => {`) }, { shards: 2 });
 
-  expect([run.code, readDiscovery(run).summary.Fault]).toEqual([1, 'There is no test file named "a.spec".']);
+  expect(run.summary.Fault).toMatch(/^In \. \(shard 1\/2\); \. \(shard 2\/2\): The test does not load: .*b\.spec\.ts/);
+  expect(Object.values(statuses(run))).toEqual(['fault', 'fault', 'fault', 'fault']);
+  expect(run.code).toBe(1);
+});
+
+test('a project whose files cannot be told runs whole, and a run with no test at all is a fault', async () => {
+  const opaque = {
+    'playwright.config.js': `module.exports = { testMatch: require('node:fs').readFileSync('pattern', 'utf8') };`,
+    'a.check.js': passing,
+  };
+  expect(statuses(await monitor({ ...opaque, pattern: '*.check.js' }))).toEqual({ 'a.check.js > t': 1 });
+
+  const empty = await monitor({ ...opaque, pattern: 'nothing' }, { shards: 2 });
+  expect([empty.code, empty.summary.Fault]).toEqual([1, 'There is no test to run.']);
+});
+
+test.each([
+  [FOUR_FILES, { project_files: 'a.spec' }, 'There is no test file named "a.spec".'],
+  [{ 'a.spec.ts': passing }, {}, 'holds a playwright.config file.'],
+  [FOUR_FILES, { project: '../..' }, 'project must name something inside'],
+])('what cannot run is refused before the engine is asked (%#)', async (files, settings, fault) => {
+  const run = await monitor(files, settings, { args: ['-v'] });
+
+  expect([run.code, run.summary.Fault]).toEqual([1, expect.stringContaining(fault)]);
+  expect(run.stderr).not.toContain('$ docker');
+});
+
+test('test joins a stack, reaches its service as localhost, starts the dev server, and leaves a report', async () => {
+  const network = `stack-${randomUUID()}`;
+  await docker('network', 'create', '--internal', network);
+  onTestFinished(async () => void (await docker('network', 'rm', network)));
+  const server = (text: string, port: number): string =>
+    `require('node:http').createServer((_, response) => response.end('${text}')).listen(${port});`;
+  await startSite(server('service', 8080), { flags: [`--network=${network}`, '--network-alias=web'] });
+  const dir = writeTree({
+    'playwright.config.js': 'module.exports = {};',
+    '.playwright-agent.json': '{ "webServer": { "command": "node dev.js", "port": 4100 } }',
+    'dev.js': server('dev server', 4100),
+    'a.spec.js': spec(`test('t', async ({ page, request }) => {
+      expect(await (await request.get('/')).text()).toBe('dev server');
+      expect(await (await request.get('http://web:8080')).text()).toBe('service');
+      await page.goto('http://localhost:3000');
+      expect(await page.evaluate(() => [document.body.innerText, isSecureContext])).toEqual(['service', true]);
+      expect(require('node:fs').existsSync('playwright-results')).toBe(false);
+    });`),
+  });
+  const args = ['test', '.', '-c', writeConf(), '--network', network, '--localhost-proxy'];
+
+  const run = await runBinary([...args, '3000:web:8080', '--serve'], { cwd: dir });
+  expect([run.code, run.stderr], run.stdout).toEqual([0, '']);
+  expect(existsSync(join(dir, 'playwright-results/playwright-report/index.html'))).toBe(true);
+
+  const absent = await runBinary([...args, 'absent:8080'], { cwd: dir });
+  expect([absent.code, absent.stderr]).toEqual([1, expect.stringContaining('There is no service absent')]);
 });

@@ -1,4 +1,3 @@
-import type { PlannedTest } from '../../../docker/protocol.ts';
 import { outOfTime } from '../../../runner/deadline.ts';
 import { execute } from '../../../runner/execute.ts';
 import { faultResult, harvest } from '../../../runner/harvest/harvest.ts';
@@ -11,7 +10,8 @@ import type { Engine } from '../../../runner/workers/docker/engine.ts';
 import type { Worker } from '../../../runner/workers/worker.ts';
 import type { Task } from '../../task/task.ts';
 import type { RunContext } from '../context.ts';
-import { planTask, type TaskPlan, titlePath } from './plan-task.ts';
+import { Dependencies, type Ground } from './dependencies.ts';
+import { planTask, type TaskPlan, titleParts } from './plan-task.ts';
 import { projectJobs } from './project-jobs.ts';
 
 /** A task whose source is a folder, and where it runs. */
@@ -25,6 +25,11 @@ export interface ProjectRun {
   context: RunContext;
 }
 
+interface Planned extends ProjectRun {
+  plan: TaskPlan;
+  dependencies: Dependencies;
+}
+
 interface Measured extends Part {
   run: PlannedRun;
   empty: boolean;
@@ -35,12 +40,15 @@ const SIDE_BY_SIDE = 4;
 
 /** Runs every container of a project task, and merges what they found. */
 export async function measureProject(project: ProjectRun): Promise<RunResult> {
-  const { dir, task, options, context } = project;
+  const { dir, task, options, engine, context } = project;
   const plan = planTask(dir, task, context.projectDirs);
   const { jobs, warnings } = projectJobs(plan, options, context);
+  const dependencies = new Dependencies(plan.discovery.root, task, context, engine);
   // On this machine, the servers of two projects could want the same port.
   const width = Math.max(task.settings.shards, context.host ? 1 : SIDE_BY_SIDE);
-  const parts = await mapAtMost(width, jobs, ({ run, job }) => measurePart(run, job, plan, project));
+  const parts = await mapAtMost(width, jobs, ({ run, job }) =>
+    measurePart(run, job, { ...project, plan, dependencies }),
+  );
 
   const busy = parts.filter(({ empty }) => !empty);
   const result = parts[0] && (parts.length === 1 || busy.length === 0) ? parts[0].result : merge(busy);
@@ -49,27 +57,34 @@ export async function measureProject(project: ProjectRun): Promise<RunResult> {
   return { ...result, warnings: [...new Set([...result.warnings, ...ours.map((text) => context.door.text(text))])] };
 }
 
-async function measurePart(run: PlannedRun, job: Job, plan: TaskPlan, project: ProjectRun): Promise<Measured> {
-  const { task, worker, context } = project;
+async function measurePart(run: PlannedRun, job: Job, project: Planned): Promise<Measured> {
+  const { task, plan, dependencies, worker, context } = project;
   const { deadline, door, observe, host } = context;
   const part = { run, label: door.line(run.label, 300) };
   try {
     if (deadline.remainingMs() === 0) throw outOfTime(deadline.totalMs, ' before these tests had begun');
-    const execution = await execute(worker, withEvidence(job, context.evidence), deadline, observe);
+    const ground = await dependencies.groundOf(run.project);
+    const execution = await execute(worker, withEvidence(onGround(job, ground), context.evidence), deadline, observe);
     const result = harvest(execution, {
       door,
-      place: host ? 'this machine' : `image ${job.image}`,
+      place: host ? 'this machine' : `image ${ground.base}`,
       memoryLimitMb: task.settings.memory_limit_mb,
-      titleParts: (test: PlannedTest) => [
-        ...(test.twinned && test.project ? [test.project] : []),
-        titlePath(plan.discovery, run.project, test.file),
-        ...test.titles,
-      ],
+      titleParts: (test) => titleParts(plan.discovery, run.project, test),
     });
-    return { ...part, result, total: execution.journal.total, empty: hadNoTests(execution) };
+    return {
+      ...part,
+      result: dependencies.explained(result, run.project, ground),
+      total: execution.journal.total,
+      empty: hadNoTests(execution),
+    };
   } catch (thrown) {
     return { ...part, result: faultResult(thrown, door), total: 0, empty: false };
   }
+}
+
+function onGround(job: Job, { image, inputs = [] }: Ground): Job {
+  const staged = new Set(job.files.map(({ path }) => path));
+  return { ...job, image, files: [...inputs.filter(({ path }) => !staged.has(path)), ...job.files] };
 }
 
 async function mapAtMost<T, R>(width: number, items: readonly T[], map: (item: T) => Promise<R>): Promise<R[]> {

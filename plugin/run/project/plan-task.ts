@@ -1,9 +1,11 @@
 import { join, relative } from 'node:path';
+import type { PlannedTest } from '../../../docker/protocol.ts';
 import { Fault } from '../../../runner/fault.ts';
 import { discover } from '../../../runner/passes/discover/discover.ts';
 import { type PlannedRun, planRuns, selectProjects } from '../../../runner/passes/discover/plan.ts';
 import type { Discovery, Project } from '../../../runner/passes/discover/project.ts';
 import { isWithin } from '../../../runner/passes/source/source-tree.ts';
+import { boundaryOf } from '../../task/boundary.ts';
 import type { Task } from '../../task/task.ts';
 
 /** What a task's folder holds, and the containers that its settings make of that. */
@@ -26,16 +28,16 @@ export function planTask(dir: string, task: Task, projectDirs?: readonly string[
   return { discovery, runs: planRuns(selected, { shards, files: files.length > 0 ? files : undefined }) };
 }
 
-/** A project that the wizard named may read nothing above the projects' root. */
-export function boundaryOf({ settings, roots }: Task): string | undefined {
-  return settings.project ? roots.projects : undefined;
-}
-
 /**
- * How a test file shows in titles: its path from the folder that was named, through its project's. A `..` stays, so that
- * two projects that share a folder of tests keep their own agents.
+ * The parts of a test's full title. Its file shows by the path from the folder that was named, through its project's. A
+ * `..` stays, so that two projects that share a folder of tests keep their own agents.
  */
-export function titlePath({ root, scope }: Discovery, project: Project, file: string): string {
-  const [named, folder] = [join(root, scope), join(root, project.path)];
-  return isWithin(folder, named) ? file : `${relative(named, folder)}/${file}`;
+export function titleParts(
+  { root, scope }: Discovery,
+  { path }: Project,
+  { project, twinned, file, titles }: Pick<PlannedTest, 'project' | 'twinned' | 'file' | 'titles'>,
+): string[] {
+  const [named, folder] = [join(root, scope), join(root, path)];
+  const shown = isWithin(folder, named) ? file : `${relative(named, folder)}/${file}`;
+  return [...(twinned && project ? [project] : []), shown, ...titles];
 }

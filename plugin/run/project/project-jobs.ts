@@ -40,7 +40,7 @@ export function projectJobs(plan: TaskPlan, options: JobOptions, context: RunCon
 }
 
 /** The folder that was named or, if it lies higher, the one in which the project installs. */
-export function stagedFolder({ discovery: { root, scope } }: TaskPlan, project: Project): string {
+function stagedFolder({ discovery: { root, scope } }: TaskPlan, project: Project): string {
   const [named, installRoot] = [join(root, scope), join(root, project.installRoot)];
   return isWithin(installRoot, named) ? installRoot : named;
 }

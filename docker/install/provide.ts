@@ -1,0 +1,35 @@
+import { copyFileSync, existsSync, mkdirSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { type Place, runCommand, runStep, StepFailure } from './command.ts';
+import { INSTALL, type Manager } from './protocol.ts';
+import type { Recipe } from './recipe.ts';
+
+/**
+ * Makes the manager callable. It is the image's own if that will do; else corepack's, where the image has that and the
+ * project names a version; else npm fetches it. Either download uses the registry that npm would use in the project.
+ */
+export async function provide(manager: Manager, recipe: Recipe, dir: string, place: Place): Promise<void> {
+  if (manager === 'npm') return;
+  const command = [manager, '--version'];
+  const works = async (env: NodeJS.ProcessEnv): Promise<boolean> => {
+    const outcome = await runCommand(command, { ...place, env: { ...env, ...place.env } });
+    // What fails the project's own checksum must not be fetched another way.
+    if (outcome.output.includes('Mismatch hashes')) throw new StepFailure(command, outcome);
+    return !outcome.failure && recipe.accepts(outcome.stdout.trim());
+  };
+  if (await works(recipe.declared ? await registryOf(place) : { COREPACK_ENABLE_NETWORK: '0' })) return;
+
+  const tools = join(dir, INSTALL.tools);
+  const [own, copy] = [join(place.cwd, '.npmrc'), join(tools, '.npmrc')];
+  mkdirSync(tools, { recursive: true });
+  if (existsSync(own)) copyFileSync(own, copy);
+  // Bun and the native pnpm put their program in place with a script, whatever the project thinks of scripts.
+  const flags = ['--prefix=.', '--no-save', '--no-audit', '--no-fund', '--ignore-scripts=false'];
+  await runStep(['npm', 'install', recipe.provider, ...flags], { ...place, cwd: tools });
+  rmSync(copy, { force: true });
+}
+
+async function registryOf(place: Place): Promise<NodeJS.ProcessEnv> {
+  const { failure, stdout } = await runCommand(['npm', 'config', 'get', 'registry'], place);
+  return failure ? {} : { COREPACK_NPM_REGISTRY: stdout.trim().replace(/\/+$/, '') };
+}
