@@ -128,6 +128,8 @@ export interface ReportedResult {
   bodyEndMs: number;
   /** The hook or fixture in which the first error arose. */
   failedIn?: string;
+  /** Its time ran out in Playwright's own fixtures, before any code of the test. */
+  neverBegan?: boolean;
   page?: PageReport;
   /** Steps past the bound were not sent. */
   stepsCut?: boolean;
