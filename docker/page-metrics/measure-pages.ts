@@ -7,11 +7,12 @@ import { Recording } from './recording.ts';
 import { PAGE_ANNOTATION } from './report.ts';
 import { settle, watchContext } from './watch-context.ts';
 
+type Listener = Record<string, (context: BrowserContext) => Promise<void>>;
+
 /** The hook through which Playwright's own traces and screenshots see every context, however it was made. */
-interface Instrumented {
-  _instrumentation?: {
-    addListener(listener: Record<string, (context: BrowserContext) => Promise<void>>): void;
-  };
+interface Instrumentation {
+  addListener(listener: Listener): void;
+  removeListener(listener: Listener): void;
 }
 
 /** The probe gets the real clock under these names, since `page.clock` replaces the page's. */
@@ -19,22 +20,25 @@ const CLOCK = ['performance', 'setTimeout', 'requestAnimationFrame', 'requestIdl
 
 /** Measures the pages of each test that this worker runs, and adds the report to the test's result. */
 export function measurePages(proxied: boolean): void {
+  const hook = instrumentation();
+  if (!hook) return;
+  const probe = probeScript();
   const open = new Set<BrowserContext>();
   let recording = new Recording(proxied);
   let hadBrowser = false;
 
-  // The worker's entry point belongs to the Playwright that runs the test, wherever the project keeps it.
-  const playwright = createRequire(process.argv[1] ?? __filename)('playwright-core') as Instrumented;
-  const source = readFileSync(join(__dirname, 'page-probe.cjs'), 'utf8');
-  const probe = `try { ((${CLOCK}) => {${source}\n})(${CLOCK.map((name) => `window.${name}`)}) } catch {}`;
-  playwright._instrumentation?.addListener({
+  const closing: Listener = { runBeforeCloseBrowserContext: settle };
+  hook.addListener({
     runAfterCreateBrowserContext: (context) => {
       hadBrowser = true;
       open.add(context.once('close', () => open.delete(context)));
+      // Last in line, it seldom has to wait: the pages settle while Playwright takes its screenshot.
+      hook.removeListener(closing);
+      hook.addListener(closing);
       return watchContext(context, probe, () => recording);
     },
-    runBeforeCloseBrowserContext: settle,
   });
+  hook.addListener(closing);
 
   onWorkerEvent('testBegin', () => {
     recording = new Recording(proxied);
@@ -45,4 +49,18 @@ export function measurePages(proxied: boolean): void {
     const description = JSON.stringify(recording.report(Date.now()));
     result.annotations = [...(result.annotations ?? []), { type: PAGE_ANNOTATION, description }];
   });
+}
+
+/** The worker's entry point belongs to the Playwright that runs the test, wherever the project keeps it. */
+function instrumentation(): Instrumentation | undefined {
+  try {
+    return createRequire(process.argv[1] ?? __filename)('playwright-core')._instrumentation;
+  } catch {
+    return undefined;
+  }
+}
+
+function probeScript(): string {
+  const source = readFileSync(join(__dirname, 'page-probe.cjs'), 'utf8');
+  return `try { ((${CLOCK}) => {${source}\n})(${CLOCK.map((name) => `window.${name}`)}) } catch {}`;
 }

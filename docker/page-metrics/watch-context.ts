@@ -32,7 +32,11 @@ export async function watchContext(context: BrowserContext, probe: string, curre
     context.on('console', (message) => current().logged(message));
     context.on('weberror', (error) => current().threw(error.error()));
     return Promise.all([
-      context.exposeBinding(PROBE_BINDING, ({ page }, ...report) => current().probed(page, report as ProbeReport)),
+      context.exposeBinding(PROBE_BINDING, ({ page }, ...report) => {
+        current().probed(page, report as ProbeReport);
+        // Never answered: delivering an answer costs the page more than the report did.
+        return new Promise(() => {});
+      }),
       context.addInitScript(probe),
     ]);
   });

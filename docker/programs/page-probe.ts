@@ -4,14 +4,24 @@ import { PROBE_BINDING, type ProbeReport, SETTLED_KEY } from '../page-metrics/pr
 
 const send = Reflect.get(window, PROBE_BINDING) as (...report: ProbeReport) => Promise<void>;
 Reflect.deleteProperty(window, PROBE_BINDING);
-if (window === window.top && location.protocol.startsWith('http')) {
-  watchVitals();
+if (window === window.top && (isWebPage() || window.opener)) {
+  // A popup starts blank, and keeps that window for a page of its opener's origin: the probe is not run again.
+  if (isWebPage()) watchVitals();
+  else addEventListener('DOMContentLoaded', () => isWebPage() && watchVitals());
   watchLoad();
   offerSettled();
 }
 
-function report(measure: ProbeReport[0], value: number, id: string): void {
-  send(measure, value, id, location.origin + location.pathname).catch(() => {});
+function isWebPage(): boolean {
+  return location.protocol.startsWith('http');
+}
+
+async function report(measure: ProbeReport[0], value: number, id: string): Promise<void> {
+  try {
+    if (isWebPage()) await send(measure, value, id, location.origin + location.pathname);
+  } catch {
+    // A page that tampers with JSON breaks the binding, and must not get an uncaught error for it.
+  }
 }
 
 function watchVitals(): void {

@@ -53,7 +53,7 @@ function readProxy(text: string, { secrets, problems }: ReadNetwork): ProxySetti
   const [, written = 'http', userinfo, address = ''] = /^(?:(\w+):\/\/)?(?:(.*)@)?(.*)$/s.exec(text.trim()) ?? [];
   const [user = '', ...rest] = userinfo?.split(':') ?? [];
   const password = rest.join(':');
-  secrets.push(...[password, decoded(password)].filter(Boolean));
+  if (password) secrets.push(...new Set([password, decoded(password)]));
 
   const scheme = written.toLowerCase() as ProxySettings['scheme'];
   const [, name, ipv6, digits] = /^(?:([\w.-]+)|\[([\da-f:.]+)\])(?::(\d{1,5}))?\/?$/i.exec(address) ?? [];
