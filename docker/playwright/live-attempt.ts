@@ -70,6 +70,7 @@ export class LiveAttempt {
       output: clip(this.#output, this.#outputLength),
       bodyEndMs: (teardown?.startTime.getTime() ?? Date.now()) - startTime.getTime(),
       failedIn: failedSetup(steps, errors[0]?.message).join(' > ') || undefined,
+      neverBegan: neverBegan(steps, errors[0]?.message),
       stepsCut: this.#phaseSteps > MAX_PHASE_STEPS,
       installedBrowsers: installedBrowsers(errors[0]?.message),
       starved: this.#heapExhausted && workerDied ? 'memory' : undefined,
@@ -102,6 +103,15 @@ function failedSetup(steps: TestStep[], message: string | undefined): string[] {
     if (threw) return named ? [clip(step.title, 200), ...inner] : inner;
   }
   return [];
+}
+
+/** Only the user's own fixtures have a location, and one of them may have spent the time on the site. */
+function neverBegan(steps: TestStep[], message = ''): boolean {
+  const setup = steps.find((step) => step.title === 'Before Hooks')?.steps ?? [];
+  const usersOwn = setup.some(
+    (step) => step.location && (step.category === 'fixture' || step.title !== 'beforeAll hook'),
+  );
+  return /^\S*Test timeout of \d+ms exceeded while setting up/.test(message) && !usersOwn;
 }
 
 function installedBrowsers(message = ''): string[] | undefined {

@@ -49,7 +49,7 @@ export class StateStore {
     const path = this.pathOf(format, key);
     const draft = `${path}.${randomUUID()}.tmp`;
     try {
-      await mkdir(dirname(path), { recursive: true, mode: 0o700 });
+      await makeFolder(dirname(path));
       await chmod(dirname(path), 0o700);
       await writeFile(draft, JSON.stringify({ version: format.version, data }), { mode: 0o600 });
       await rename(draft, path);
@@ -61,6 +61,16 @@ export class StateStore {
         `The state folder ${this.dir} cannot be written (${reason}), so the next run will not remember this one. Mend it, or set PANDORA_PLAYWRIGHT_STATE_DIR.`,
       );
     }
+  }
+}
+
+/** A recursive `mkdir` reports a read-only or full disk as ENOENT, so it is only the second resort. */
+async function makeFolder(path: string): Promise<void> {
+  try {
+    await mkdir(path, { mode: 0o700 });
+  } catch (error) {
+    if (codeOf(error) === 'ENOENT') await mkdir(path, { recursive: true, mode: 0o700 });
+    else if (codeOf(error) !== 'EEXIST') throw error;
   }
 }
 

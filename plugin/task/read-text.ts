@@ -28,3 +28,9 @@ export async function readText(path: string, what: string, maxMb: number): Promi
   }
   return decodeText(bytes);
 }
+
+/** Without the Markdown fence that comes along when code is copied from a chat or a wiki. Lines keep their numbers. */
+export function unfenced(text: string): string {
+  const [, blankLines, code] = /^(\s*)```[\w ]*(\n.*\n)[ \t]*```$/s.exec(text.trimEnd()) ?? [];
+  return code === undefined ? text : blankLines + code;
+}

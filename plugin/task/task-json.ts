@@ -13,7 +13,7 @@ const SYNTAX: Partial<Record<ReturnType<typeof printParseErrorCode>, string>> = 
   EndOfFileExpected: 'there is text after the end, or an opening brace is missing',
   UnexpectedEndOfString: 'a closing quote is missing',
   InvalidEscapeCharacter: 'a backslash must be written twice',
-  InvalidSymbol: 'text must be in straight double quotes',
+  InvalidSymbol: 'keys and values other than numbers, true, false and null must be in straight double quotes',
 };
 
 /**

@@ -5,7 +5,7 @@ import { UsageError } from '../exit-code.ts';
 import { readEnvironment } from './environment.ts';
 import { readNetwork } from './network.ts';
 import { readSettings } from './read-settings.ts';
-import { readText } from './read-text.ts';
+import { readText, unfenced } from './read-text.ts';
 import { insideRoot, type Roots } from './roots.ts';
 import type { Settings } from './settings.ts';
 import { parseTaskJson, type Written } from './task-json.ts';
@@ -57,7 +57,8 @@ export async function readTask(files: TaskFiles): Promise<Task> {
   };
 
   const { conf } = files;
-  const json = parseTaskJson((conf && (await attempt(() => readText(conf, 'The task JSON', MAX_CONF_MB)))) ?? '{}');
+  const confText = conf && (await attempt(() => readText(conf, 'The task JSON', MAX_CONF_MB)));
+  const json = parseTaskJson(unfenced(confText ?? '{}'));
   const fields: Written[] = [];
   for (const field of files.fields)
     fields.push((await attempt(() => readField(field))) ?? [field.split('=')[0] ?? '', null]);
@@ -97,7 +98,7 @@ async function readSource({ test, roots }: TaskFiles, { project }: Settings): Pr
     throw new Fault('task', `project names ${path}, which is not a folder.`, { remedy: 'Put the project there.' });
 
   // Editors of the DOS family end a file with Ctrl-Z.
-  const text = (await readText(path, 'The test file', MAX_TEST_MB)).replace(/\cZ\s*$/, '');
+  const text = unfenced((await readText(path, 'The test file', MAX_TEST_MB)).replace(/\cZ\s*$/, ''));
   if (/^\s*(?:_[A-Za-z0-9]+_\s*)?$/.test(text)) {
     throw new Fault('task', 'The test is missing: its file is empty.', {
       remedy: 'Paste a Playwright test into the Test setup step of the wizard, and save that step.',

@@ -34,6 +34,11 @@ export function attemptFault({ result, spoiledBy }: JournalAttempt, circumstance
       remedy: 'Run pandora_playwright check with this task to try the image and its browser.',
     });
   }
+  if (result.neverBegan) {
+    return new Fault('browser', `The browser had not opened a page when the test's time ran out: ${error}`, {
+      remedy: 'Raise the test timeout, or lower max_concurrent if the worker is overloaded.',
+    });
+  }
   if (result.workerIndex < 0) return loadFault(error);
   return undefined;
 }

@@ -18,7 +18,7 @@ async function resultOf({ done }: Running) {
 test('a test that loops for ever under timeout 20 fails alone, in time', async () => {
   const run = await monitor(
     `test('A', () => {});
-    test('B', () => test.step('spin', async () => { await new Promise((sent) => setTimeout(sent, 100)); ${BLOCK} }));`,
+    test('B', () => test.step('spin', () => { ${BLOCK} }));`,
     { global_timeout: 2 },
     { under: ['/usr/bin/timeout', '20'] },
   );

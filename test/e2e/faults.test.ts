@@ -38,6 +38,15 @@ test('a title that changes between loading and running is a fault, not a site fa
   expect(run.agents).toMatchObject([{ modules: [{ name: 'Runner status', data: 0 }] }]);
 });
 
+test("a timeout in Playwright's own fixtures is a fault, and in the test's own a failure", async () => {
+  const run = await monitor(`
+    test.describe('too short', () => { test.describe.configure({ timeout: 20 }); test('t', ({ page }) => page.title()); });
+    test.describe.configure({ timeout: 1000 });
+    test.extend({ page: ({}, use) => new Promise(() => {}) })('logs in', ({ page }) => {});`);
+  expectFault(run, /browser had not opened a page/, ['too short > t']);
+  expect(run.agent('logs in').value('Global status')).toBe(0);
+});
+
 test("a task's first run cannot reach its worker", async () => {
   const run = await monitor(
     `test.describe('shop', () => { test('buys', () => {}); });\ntest('t', () => {});`,

@@ -63,6 +63,11 @@ test.each(['', ' \r\n', '_playwrightTest_\n'])('the test file %j is a missing te
   expect((await read('{}', { test: source })).fault?.message).toMatch('The test is missing');
 });
 
+test('a Markdown fence around either file goes, and lines keep their numbers', async () => {
+  const task = await read('```json\n{"retries": 1}\n```', { test: '\n```ts\r\nconst a = `b`;\r\n```\r\n' });
+  expect(task).toMatchObject({ settings: { retries: 1 }, source: { text: '\n\nconst a = `b`;\n' }, fault: undefined });
+});
+
 test('a field wins over the JSON unless it is blank, and its lines are kept as typed', async () => {
   const task = await read('{"ssh_user": "ana", "ssh_password": "old"}', {
     ssh_user: '\n',
