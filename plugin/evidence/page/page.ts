@@ -3,6 +3,7 @@ import type { TestOutcome } from '../../../runner/harvest/run-result.ts';
 import type { Module } from '../../agents/agent.ts';
 import { type Account, ARTIFACT_WORDS, type End, metricsOf, tallyOf, VERDICT_WORDS } from '../account.ts';
 import { Html, html } from './html.ts';
+import { metrics, troubles } from './metrics.ts';
 import { STYLE } from './style.ts';
 import { duration, timeline } from './timeline.ts';
 
@@ -70,33 +71,23 @@ function testCard({ test, agent }: Account['tests'][number], links: boolean, unf
 <details class="card ${VERDICT_TONES[test.verdict]}"${(unfolded || test.verdict !== 'passed') && ' open'}>
 <summary><span class="badge">${VERDICT_WORDS[test.verdict]}</span><h2>${test.title}</h2>
 ${test.seconds !== undefined && html`<span class="total">${duration(test.seconds)}</span>`}</summary>
-<div class="body">${timeline(test)}${failure(test)}${metrics(metricsOf(agent))}
+<div class="body">${timeline(test)}${failure(test, metricsOf(agent))}${metrics(metricsOf(agent))}
 <footer>${files.map(({ kind, path }) => html`<a href="${path}">${ARTIFACT_WORDS[kind]}</a>`)}
 <span class="facts">${test.attempts > 1 && `${test.attempts} attempts · `}Agent ${agent.name}</span></footer>
 </div></details>`;
 }
 
-function failure({ verdict, cause, error, phases, screenshot }: TestOutcome): Html | false {
+/** The error and the page's own troubles, beside the screenshot. */
+function failure({ verdict, cause, error, phases, screenshot }: TestOutcome, modules: Module[]): Html | false {
   const caught = phases.flatMap((phase) => (phase.error ? [`${phase.name}: ${phase.error}`] : []));
-  const text = error ?? caught.join('\n\n');
-  if (!text) return false;
   const headings = {
     failed: `Error: ${cause}`,
     flaky: 'Error before the retry',
     passed: 'Errors that the test caught',
   };
   const heading = verdict === 'skipped' || verdict === 'not-run' ? 'Reason' : headings[verdict];
-  return html`<div class="failure"><section><h3>${heading}</h3><pre>${text}</pre></section>
+  const texts = [[heading, error ?? caught.join('\n\n')], ...troubles(modules)].filter(([, text]) => text);
+  if (texts.length === 0) return false;
+  return html`<div class="failure"><div>${texts.map(([title, text]) => html`<section><h3>${title}</h3><pre>${text}</pre></section>`)}</div>
 ${screenshot && html`<figure><h3>Screenshot</h3><img alt="The page when the test failed" src="${screenshot}"></figure>`}</div>`;
-}
-
-function metrics(modules: Module[]): Html | false {
-  if (modules.length === 0) return false;
-  const tiles = modules.map(
-    ({ name, data, unit, status }) =>
-      html`<div class="${status && (status === 'CRITICAL' ? 'bad' : 'warn')}"><dt>${name}</dt><dd>${data}${unit && html` <small>${unit}</small>`}</dd></div>`,
-  );
-  const remarks = modules.flatMap(({ name, description }) => (description ? [`${name}: ${description}`] : []));
-  return html`<section><h3>Metrics</h3><dl class="metrics">${tiles}</dl>
-${remarks.length > 0 && html`<p class="facts remarks">${remarks.join('\n')}</p>`}</section>`;
 }

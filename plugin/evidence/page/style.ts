@@ -38,7 +38,7 @@ summary h2, .heading h2 { flex: 1 }
 }
 .body { display: grid; grid-template-columns: minmax(0, 1fr); gap: 18px; padding: 0 20px 16px }
 .timeline { width: 100%; border-collapse: collapse; table-layout: fixed }
-.timeline th { width: 26%; padding: 3px 12px 3px 0; font-weight: 400; text-align: left }
+.timeline th { width: 22%; padding: 3px 12px 3px 0; font-weight: 400; text-align: left }
 .timeline td { padding: 0 }
 .timeline .time { width: 130px; color: var(--soft); text-align: right }
 .timeline b { color: var(--tone) }
@@ -49,17 +49,17 @@ summary h2, .heading h2 { flex: 1 }
 .axis { position: relative; height: 20px; color: var(--soft); font-size: 11px }
 .axis span { position: absolute; top: 3px; translate: -50%; white-space: nowrap }
 .failure { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(340px, 100%), 1fr)); gap: 18px }
+.failure section + section { margin-top: 14px }
 pre {
   max-height: 420px; padding: 12px 14px; overflow: auto; border-radius: 6px; background: var(--well); white-space: pre-wrap;
   font: 12.5px/1.55 ui-monospace, Menlo, Consolas, "Liberation Mono", monospace;
 }
 img { display: block; max-width: 100%; border: 1px solid var(--line); border-radius: 6px }
-.metrics { display: grid; grid-template-columns: repeat(auto-fill, minmax(132px, 1fr)); gap: 8px }
+.metrics { display: grid; grid-template-columns: repeat(auto-fill, minmax(150px, 1fr)); gap: 8px }
 .metrics div { padding: 8px 12px; border-radius: 6px; background: var(--well) }
 .metrics dt, .metrics small { color: var(--soft); font-size: 12px; font-weight: 400 }
 .metrics dd { font-size: 16px; font-weight: 600 }
 .metrics .warn dd, .metrics .bad dd { color: var(--tone) }
-.remarks { margin-top: 8px; white-space: pre-wrap }
 footer { display: flex; flex-wrap: wrap; gap: 4px 16px; padding-top: 12px; border-top: 1px solid var(--line); font-size: 13px }
 footer .facts { margin-left: auto }
 @media (max-width: 600px) {

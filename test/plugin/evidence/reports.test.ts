@@ -32,7 +32,10 @@ function account(text: string, changes: Partial<TestOutcome> = {}): Account {
 }
 
 test('no text changes the markup of the page', () => {
-  const tagsOf = (text: string) => htmlPage(account(text), { links: true }).match(/<[^>]*>/g);
+  const tagsOf = (text: string) =>
+    htmlPage(account(text), { links: true })
+      .match(/<[^>]*>/g)
+      ?.map((tag) => tag.replace(/title="[^"]*"/, ''));
   holds(
     fc.property(anyText, (text) => {
       expect(tagsOf(`x${text}`)).toEqual(tagsOf('x'));
@@ -42,6 +45,21 @@ test('no text changes the markup of the page', () => {
 
 test('a bar lies where its step did: from 1 s to 3 s of 4', () => {
   expect(htmlPage(account('x'), { links: false })).toContain('margin-left:25.00%;width:50.00%');
+});
+
+test.each([
+  [{ name: 'Page LCP', data: 0.02298, unit: 's' }, '<dd>23 <small>ms</small></dd>'],
+  [{ name: 'Page LCP', data: 2.5, unit: 's', status: 'CRITICAL' }, '<div class="bad"'],
+  [{ name: 'Requests', data: 16859, unit: 'requests' }, '<dd>16,859</dd>'],
+  [{ name: 'order', data: 20260802.125 }, '<dd>20260802.125</dd>'],
+  [
+    { name: 'Failed requests', data: 1, description: 'Whole test.\n500 GET /a' },
+    '<h3>Failed requests</h3><pre>500 GET /a</pre>',
+  ],
+] as const)('the metric %j shows as %s', (metric, markup) => {
+  const run = account('x');
+  run.tests[0]?.agent.modules.push({ type: 'generic_data', marker: 'pw:metric:m', ...metric });
+  expect(htmlPage(run, { links: false })).toContain(markup);
 });
 
 test('the page links to the evidence only where it lies beside it', () => {
