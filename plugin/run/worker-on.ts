@@ -23,7 +23,8 @@ export async function workerOn(engine: Engine, task: Task, context: RunContext):
 export async function swarmOn(engine: Engine, task: Task, { deadline }: RunContext): Promise<SwarmWorker> {
   const { keep_warm, max_concurrent } = task.settings;
   const problems = [
-    keep_warm && 'keep_warm cannot work with scheduler=swarm: a manager cannot enter a container on another node.',
+    keep_warm &&
+      'keep_warm cannot work with scheduler=swarm, nor can --watch: a manager cannot enter a kept container.',
     max_concurrent > 0 && 'max_concurrent cannot work with scheduler=swarm: Swarm places runs by memory and cores.',
   ].filter(Boolean);
   if (problems.length > 0)

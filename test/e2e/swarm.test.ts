@@ -5,11 +5,11 @@ import { afterEach, beforeAll, describe, expect, onTestFinished, test, vi } from
 import { addLayer } from '../../scripts/environment/docker.ts';
 import { runBinary } from '../support/binary.ts';
 import { type Discovery, readDiscovery } from '../support/discovery.ts';
-import { CONTRACT_IMAGE, containersOf, type PrivateEngine, waitFor } from '../support/engine.ts';
+import { CONTRACT_IMAGE, containersOf, waitFor } from '../support/engine.ts';
 import { tempDir } from '../support/files.ts';
 import { type MonitorOptions, monitor, type Spec, spawnMonitor, writeConf } from '../support/monitor.ts';
 import { NO_SSHD, startSshd, TRANSPORTS } from '../support/sshd.ts';
-import { NO_SWARM, NODE_ADDRESS, type Swarm, startSwarm } from '../support/swarm.ts';
+import { containerOn, framesOf, NO_SWARM, NODE_ADDRESS, ofTask, type Swarm, startSwarm } from '../support/swarm.ts';
 
 const ON_SWARM = { scheduler: 'swarm', docker_image: CONTRACT_IMAGE, max_concurrent: 0 };
 const PASSING = `test('shop', () => {});`;
@@ -25,17 +25,8 @@ function start(spec: Spec, settings = {}, options?: MonitorOptions) {
   return { ...running, result: () => running.done.then((ended) => ({ ...ended, ...readDiscovery(ended) })) };
 }
 
-const ofTask = (task: string) => `--filter=label=pandora_playwright.task=${task}`;
 const serviceOf = (task: string) =>
   waitFor('the service', () => swarm.manager.docker('service', 'ls', '-q', ofTask(task)));
-const containerOn = (node: PrivateEngine, task: string) =>
-  waitFor(`a container on ${node.namespace}`, () => node.docker('ps', '--quiet', ofTask(task)));
-
-/** The frames in a container's log so far, as text. */
-async function framesOf(node: PrivateEngine, container: string): Promise<string> {
-  const lines = (await node.docker('logs', container)).split('\n');
-  return lines.map((line) => Buffer.from(line.split('.')[1] ?? '', 'base64')).join('\n');
-}
 
 async function expectNoContainer(task: string): Promise<void> {
   for (const node of [swarm.manager, swarm.worker])

@@ -78,3 +78,16 @@ async function join(manager: PrivateEngine, worker: PrivateEngine): Promise<void
 async function ip({ namespace }: PrivateEngine, ...args: string[]): Promise<void> {
   await capture('ip', ['-netns', namespace, ...args]);
 }
+
+/** The flag that narrows a listing to a task's own. */
+export const ofTask = (task: string) => `--filter=label=pandora_playwright.task=${task}`;
+
+/** Waits for a container of the task to run on the node. */
+export const containerOn = (node: PrivateEngine, task: string) =>
+  waitFor(`a container on ${node.namespace}`, () => node.docker('ps', '--quiet', ofTask(task)));
+
+/** The frames in a container's log so far, as text. */
+export async function framesOf(node: PrivateEngine, container: string): Promise<string> {
+  const lines = (await node.docker('logs', container)).split('\n');
+  return lines.map((line) => Buffer.from(line.split('.')[1] ?? '', 'base64')).join('\n');
+}
