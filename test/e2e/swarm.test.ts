@@ -5,7 +5,7 @@ import { afterEach, beforeAll, describe, expect, onTestFinished, test, vi } from
 import { addLayer } from '../../scripts/environment/docker.ts';
 import { runBinary } from '../support/binary.ts';
 import { type Discovery, readDiscovery } from '../support/discovery.ts';
-import { CONTRACT_IMAGE, containersOf, waitFor } from '../support/engine.ts';
+import { CONTRACT_IMAGE, waitFor } from '../support/engine.ts';
 import { tempDir } from '../support/files.ts';
 import { type MonitorOptions, monitor, type Spec, spawnMonitor, writeConf } from '../support/monitor.ts';
 import { NO_SSHD, startSshd, TRANSPORTS } from '../support/sshd.ts';
@@ -23,14 +23,6 @@ const run = (spec: Spec, settings = {}, options?: MonitorOptions) =>
 function start(spec: Spec, settings = {}, options?: MonitorOptions) {
   const running = spawnMonitor(spec, { ...ON_SWARM, ...settings }, options);
   return { ...running, result: () => running.done.then((ended) => ({ ...ended, ...readDiscovery(ended) })) };
-}
-
-const serviceOf = (task: string) =>
-  waitFor('the service', () => swarm.manager.docker('service', 'ls', '-q', ofTask(task)));
-
-async function expectNoContainer(task: string): Promise<void> {
-  for (const node of [swarm.manager, swarm.worker])
-    await waitFor('the container to go', async () => (await containersOf(task, node.docker)).length === 0, 15_000);
 }
 
 function expectFault(faulted: Discovery & { code: number | null }, message: string | RegExp): void {
@@ -59,7 +51,7 @@ describe.skipIf(NO_SWARM)('on a Swarm of two engines', () => {
       test.skip('later', () => {});`;
     const settings = { secrets: 'PASSWORD=hunter2-hunter2', error_history_module: true, memory_limit_mb: 1024 };
     const { task, result } = start(spec, settings, { args: ['-v'] });
-    const service = await swarm.manager.docker('service', 'inspect', await serviceOf(task));
+    const service = await swarm.manager.docker('service', 'inspect', await swarm.serviceOf(task));
     const container = await swarm.worker.docker('inspect', await containerOn(swarm.worker, task));
     const [placed, local] = await Promise.all([result(), run(spec, { ...settings, scheduler: 'engine' })]);
 
@@ -76,7 +68,7 @@ describe.skipIf(NO_SWARM)('on a Swarm of two engines', () => {
       MemoryBytes: 2 ** 30,
       NanoCPUs: 1e9,
     });
-    await expectNoContainer(task);
+    await swarm.containersGone(task);
   });
 
   test.skipIf(NO_SSHD)('shards spread over both nodes, through a manager reached by SSH', async () => {
@@ -136,11 +128,12 @@ describe.skipIf(NO_SWARM)('on a Swarm of two engines', () => {
       ['reserves all 1048576 MB of memory_limit_mb', { memory_limit_mb: 1_048_576 }],
       ['Image absent:1 is not on this server', { docker_image: 'absent:1' }],
       ['over its limit of 500 KB', {}, `${PASSING} // ${randomBytes(520 * 1024).toString('base64')}`],
+      ['an install is not shared', {}, { 'playwright.config.js': '', 'package.json': '{"dependencies":{"a":"1"}}' }],
       ['is only a worker node', {}, PASSING, { env: { DOCKER_HOST: swarm.worker.host } }],
     ];
     for (const [message, settings, spec = PASSING, options] of refusals) {
       const refused = await run(spec, settings, { ...options, args: ['-v'] });
-      expectFault(refused, message);
+      expect(refused).toMatchObject({ code: 1, info: expect.stringContaining(message) });
       expect(refused.stderr).not.toMatch(/docker (\w+ )?create/);
     }
   });
@@ -187,7 +180,7 @@ describe.skipIf(NO_SWARM)('on a Swarm of two engines', () => {
 
     second.child.kill('SIGTERM');
     expectFault(await second.result(), 'stopped by SIGTERM');
-    await expectNoContainer(task);
+    await swarm.containersGone(task);
   });
 
   test("a full Swarm is busy; a killed runner's job keeps its deadline though it starts late, and is swept", async () => {
@@ -203,7 +196,7 @@ describe.skipIf(NO_SWARM)('on a Swarm of two engines', () => {
       start(HANGING, { run_timeout: 6 }),
       start(HANGING, { run_timeout: 16 }),
     ];
-    await Promise.all([busy, tooLate, late].map(({ task }) => serviceOf(task)));
+    await Promise.all([busy, tooLate, late].map(({ task }) => swarm.serviceOf(task)));
     for (const { child } of [tooLate, late]) child.kill('SIGKILL');
     expectFault(await busy.result(), /Worker busy: .*insufficient resources on 1 node/);
 
@@ -219,7 +212,7 @@ describe.skipIf(NO_SWARM)('on a Swarm of two engines', () => {
 
     expect(await swarm.leftovers()).toHaveLength(8);
     expect((await run(PASSING)).agent('shop').value('Global status')).toBe(1);
-    for (const { task } of [tooLate, late]) await expectNoContainer(task);
+    for (const { task } of [tooLate, late]) await swarm.containersGone(task);
   });
 
   test('a killed container and a lost node are faults, finished tests count, and nothing runs twice', async () => {

@@ -1,5 +1,5 @@
 import { capture } from '../../scripts/command.ts';
-import { CONTRACT_IMAGE, type PrivateEngine, startPrivateEngine, waitFor } from './engine.ts';
+import { CONTRACT_IMAGE, containersOf, type PrivateEngine, startPrivateEngine, waitFor } from './engine.ts';
 
 /** Two private engines that form a Swarm over a veth pair. Both have `CONTRACT_IMAGE`. */
 export interface Swarm {
@@ -7,6 +7,10 @@ export interface Swarm {
   worker: PrivateEngine;
   /** What Swarm still holds of ours: the names of services and secrets. */
   leftovers(): Promise<string[]>;
+  /** Waits for the task's service, and gives its id. */
+  serviceOf(task: string): Promise<string>;
+  /** Waits until neither node has a container of the task. */
+  containersGone(task: string): Promise<void>;
   /** Lets these nodes take work, and pauses the other. */
   only(...nodes: NodeName[]): Promise<void>;
   /** Takes the cable between the two out. The worker's engine runs on. */
@@ -42,6 +46,11 @@ export async function startSwarm(): Promise<Swarm> {
     manager,
     worker,
     leftovers: async () => `${await names('service')}\n${await names('secret')}`.split('\n').filter(Boolean),
+    serviceOf: (task) => waitFor('the service', () => manager.docker('service', 'ls', '--quiet', ofTask(task))),
+    containersGone: async (task) => {
+      for (const { docker } of [manager, worker])
+        await waitFor('the container to go', async () => (await containersOf(task, docker)).length === 0, 15_000);
+    },
     only: async (...nodes) => {
       for (const role of ['manager', 'worker'] as const) {
         const id = await manager.docker('node', 'ls', '--quiet', `--filter=role=${role}`);
