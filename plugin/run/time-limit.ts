@@ -5,6 +5,9 @@ import { Fault } from '../../runner/fault.ts';
 
 const UNIT_MS: Record<string, number> = { '': 1000, s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 };
 
+/** More than clean-up and delivery take together. */
+const LONGEST_ENDING_MS = 120_000;
+
 /** The limit in `timeout [OPTION]... DURATION COMMAND`, given that command line; undefined for any other. */
 export function timeoutLimitMs([program = '', ...args]: readonly string[]): number | undefined {
   if (basename(program) !== 'timeout') return undefined;
@@ -39,5 +42,7 @@ export function processDeadline(runTimeoutSeconds: number, limitMs = Number.POSI
   for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP']) process.on(signal, () => deadline.interrupt(signal));
   // Node would print a stack instead of the result, and leave the container running.
   process.on('uncaughtException', (thrown) => deadline.abort(Fault.from(thrown)));
+  // With a connection gone silently and nothing else to wait for, Node would exit with 0 and no result.
+  setTimeout(() => {}, totalMs + LONGEST_ENDING_MS);
   return deadline;
 }

@@ -21,7 +21,8 @@ test('the margin for clean-up grows with the limit, and never takes more than ha
 
 test('the deadline is the earlier of the two, and an uncaught error ends the run as a fault', () => {
   const on = vi.spyOn(process, 'on').mockReturnValue(process);
-  onTestFinished(() => on.mockRestore());
+  vi.useFakeTimers({ toFake: ['setTimeout'] });
+  onTestFinished(() => void vi.useRealTimers().restoreAllMocks());
   expect([processDeadline(30).totalMs, processDeadline(30, 60_000).totalMs]).toEqual([30_000, 30_000]);
   const deadline = processDeadline(3600, 600_000);
   expect(deadline.totalMs).toBe(594_000);
