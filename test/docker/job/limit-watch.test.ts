@@ -1,0 +1,32 @@
+import { readFileSync } from 'node:fs';
+import { expect, test, vi } from 'vitest';
+import { LimitWatch } from '../../../docker/job/limit-watch.ts';
+
+vi.mock('node:fs');
+
+/** A machine has one version of cgroups, so the end-to-end tests meet only that. */
+function cgroupHas(files: Record<string, string>): void {
+  vi.mocked(readFileSync).mockImplementation((path) => {
+    const content = files[String(path).replace('/sys/fs/cgroup/', '')];
+    if (content === undefined) throw new Error('ENOENT');
+    return content;
+  });
+}
+
+const AT_LIMIT = { 'memory.events': 'low 0\nmax 9\noom_kill 0\n', 'memory.max': '1000\n' };
+
+test.each<[string, Record<string, string>, string | undefined]>([
+  ['a kill, version 2', { 'memory.events': 'max 0\noom 1\noom_kill 1\noom_group_kill 0\n' }, 'memory'],
+  ['a kill, version 1', { 'memory/memory.oom_control': 'oom_kill_disable 0\nunder_oom 0\noom_kill 1\n' }, 'memory'],
+  ['thrashing', { ...AT_LIMIT, 'memory.stat': 'anon 900\nfile 60\nshmem 50\n' }, 'memory'],
+  ['a limit filled by the file cache', { ...AT_LIMIT, 'memory.stat': 'anon 300\nfile 700\nshmem 0\n' }, undefined],
+  ['a refused fork, version 2', { 'pids.events': 'max 1\n' }, 'processes'],
+  ['a refused fork, version 1', { 'pids/pids.events': 'max 1\n' }, 'processes'],
+  ['no cgroup files', {}, undefined],
+])('%s', (_, files, starved) => {
+  cgroupHas({});
+  const watch = new LimitWatch();
+  cgroupHas(files);
+  expect(watch.since(0)).toBe(starved);
+  expect(watch.since(watch.mark())).toBeUndefined();
+});
