@@ -80,7 +80,8 @@ async function work(lane: Lane, turns: Iterable<number>): Promise<Result[]> {
     const scenario = ROUND[turn % ROUND.length] as Scenario;
     const jitterMs = (turn * 137) % 1500;
     const verdict = await (await scenario.start(lane, jitterMs)).done;
-    const right = scenario.allowed.some((outcome) => outcome === verdict.outcome);
+    const { allowed, says = /./ } = scenario;
+    const right = allowed.some((outcome) => outcome === verdict.outcome) && says.test(verdict.detail);
     const line = `${turn + 1}/${runs} ${scenario.name}${lane.kept ? ' (keep_warm)' : ''}: ${verdict.outcome}`;
     console.error(right ? line : `${line}, WRONG. ${verdict.detail}`);
     results.push({ ...verdict, scenario, kept: lane.kept, right });

@@ -8,6 +8,8 @@ export interface Scenario {
   share: number;
   /** The results that are true of it. */
   allowed: Outcome[];
+  /** What its output must say, so that one fault cannot pass for another. */
+  says?: RegExp;
   /** Returns the run to judge. `jitterMs` varies the moment at which a fault is injected. */
   start(lane: Lane, jitterMs: number): Promise<Started> | Started;
 }
@@ -39,20 +41,22 @@ export const SCENARIOS: Scenario[] = [
     'up',
     `test('t', () => { for (let n = 0; n < 100; n++) console.log('x'.repeat(1e6)); });`,
   ),
-  plain('A syntax error', 1, 'fault', `test('t', () => {`),
-  plain('The memory limit', 1, 'fault', HOGS, { memory_limit_mb: 500 }),
-  plain('A missing image', 1, 'fault', PASSES, { docker_image: 'absent:1' }),
-  plain('A bad setting', 1, 'fault', PASSES, { browser_width: 'wide' }),
+  faulty('A syntax error', /SyntaxError/, `test('t', () => {`),
+  faulty('The memory limit', /memory limit of 500 MB/, HOGS, { memory_limit_mb: 500 }),
+  faulty('A missing image', /docker pull/, PASSES, { docker_image: 'absent:1' }),
+  faulty('A bad setting', /browser_width must be/, PASSES, { browser_width: 'wide' }),
   {
     name: 'The deadline cuts a test off',
     share: 1,
     allowed: ['down', 'fault'],
+    says: /deadline cut it off|s ran out/,
     start: (lane) => lane.start(WAITS, { run_timeout: 6 }),
   },
   {
     name: 'No engine answers',
     share: 1,
     allowed: ['fault'],
+    says: /does not answer/,
     start: (lane) => lane.start(PASSES, {}, { env: { DOCKER_HOST: `unix://${lane.dir}/absent.sock` } }),
   },
   {
@@ -68,6 +72,7 @@ export const SCENARIOS: Scenario[] = [
     name: 'SIGTERM at a varying moment',
     share: 2,
     allowed: ['fault'],
+    says: /stopped by SIGTERM/,
     start: (lane, jitterMs) => signalled(lane, 'SIGTERM', jitterMs),
   },
   {
@@ -83,6 +88,7 @@ export const SCENARIOS: Scenario[] = [
     name: 'The container is killed',
     share: 1,
     allowed: ['fault'],
+    says: /container was stopped/,
     start: async (lane) => {
       const run = lane.start(WAITS);
       await lane.killContainer(await lane.reached());
@@ -93,6 +99,7 @@ export const SCENARIOS: Scenario[] = [
     name: 'A second start overrides the first',
     share: 1,
     allowed: ['fault'],
+    says: /container was stopped/,
     start: async (lane) => {
       const first = lane.start(WAITS);
       await lane.reached();
@@ -106,7 +113,11 @@ function plain(name: string, share: number, outcome: Outcome, source: string, se
   return { name, share, allowed: [outcome], start: (lane) => lane.start(source, settings) };
 }
 
-/** Counts from the first call to the engine, which the trace shows. */
+function faulty(name: string, says: RegExp, source: string, settings = {}): Scenario {
+  return { ...plain(name, 1, 'fault', source, settings), says };
+}
+
+/** Counts from the first line of the trace, by when the runner is ready for signals. */
 async function signalled(lane: Lane, signal: NodeJS.Signals, afterMs: number): Promise<Started> {
   const run = lane.start(WAITS, {}, { verbose: true });
   await Promise.race([run.traced, run.done]);
