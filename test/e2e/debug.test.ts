@@ -7,6 +7,7 @@ import { md5 } from '../../plugin/agents/identity.ts';
 import { CONTRACT_IMAGE, waitFor } from '../support/engine.ts';
 import { tempDir, writeTree } from '../support/files.ts';
 import { monitor, spawnMonitor } from '../support/monitor.ts';
+import { NO_SSHD, startSshd } from '../support/sshd.ts';
 
 const manifestIn = (folder: string) => JSON.parse(readFileSync(join(folder, 'manifest.json'), 'utf8'));
 const filesIn = (folder: string) => readdirSync(folder, { recursive: true, encoding: 'utf8' }).sort();
@@ -89,6 +90,18 @@ test("debug keeps the failed attempt's evidence, masked and readable, and only t
   expect(digest(read('test-results/bigger/video.webm'))).toBe(
     digest(Buffer.alloc(50 * 2 ** 20, '0123456789abcdefghijk')),
   );
+});
+
+test.skipIf(NO_SSHD)('evidence comes back from a remote worker', async () => {
+  const [root, sshd] = [tempDir(), await startSshd()];
+  await monitor(
+    `test('t', () => expect(1).toBe(2));`,
+    { ...sshd.settings, debug: true, debug_directory: join(root, 'far') },
+    { args: ['--debug-root', root], env: { DOCKER_HOST: 'unix:///nonexistent' } },
+  );
+  const { worker_mode, tests } = manifestIn(join(root, 'far'));
+  expect(worker_mode).toBe('remote');
+  expect(Object.keys(unzipSync(readFileSync(join(root, 'far', tests[0].artifacts.trace))))).toContain('test.trace');
 });
 
 test('a test that finished keeps its evidence when the run is stopped later', async () => {
