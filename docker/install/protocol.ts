@@ -12,6 +12,7 @@ export const INSTALL = {
   /** A package manager that the image lacked. In a `node_modules` of the work folder, it lasts as the dependencies do. */
   tools: 'work/.pandora-tools',
   corepack: 'work/.pandora-tools/node_modules/.corepack',
+  generated: 'work/.pandora-tools/node_modules/.generated.json',
 } as const;
 
 export type Manager = 'npm' | 'pnpm' | 'yarn' | 'bun';

@@ -4,6 +4,7 @@ import { delimiter, join } from 'node:path';
 import { Door } from '../../runner/text/door.ts';
 import { clipStart } from '../clip.ts';
 import { runStep, StepFailure } from './command.ts';
+import { noteGenerated, workFiles } from './generated.ts';
 import { INSTALL, type InstallSpec, MAX_FAILURE_LENGTH } from './protocol.ts';
 import { provide } from './provide.ts';
 import { recipeFor } from './recipe.ts';
@@ -29,7 +30,9 @@ export async function runInstall(dir: string): Promise<boolean> {
   // The managers' caches and logs may quote a token, so they go where nothing is kept.
   const scratch = join(dir, 'scratch');
   try {
+    const inputs = new Set(workFiles(dir));
     await install(dir, spec, scratch);
+    noteGenerated(dir, inputs);
     return true;
   } catch (thrown) {
     writeFileSync(join(dir, INSTALL.failure), describe(thrown as Error, new Door(spec.secrets)));

@@ -1,5 +1,6 @@
 import { lstatSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { generatedFiles } from '../install/generated.ts';
 import { JOB } from '../protocol.ts';
 
 /** What an install leaves in a project. */
@@ -22,7 +23,11 @@ export class Scratch {
     const others = mounts.filter((mount) => mount !== volume && mount !== '/tmp');
     this.#roots = mounts;
     this.#above = new Set([jobDir, programsDir]);
-    this.#kept = new Set([...installedUnder(join(jobDir, JOB.work)), ...others.flatMap(entriesOf)]);
+    this.#kept = new Set([
+      ...installedUnder(join(jobDir, JOB.work)),
+      ...generatedFiles(jobDir),
+      ...others.flatMap(entriesOf),
+    ]);
     for (const path of this.#kept)
       for (let above = dirname(path); above !== '/'; above = dirname(above)) this.#above.add(above);
   }
