@@ -1,4 +1,4 @@
-import { copyFileSync, existsSync, mkdirSync, rmSync } from 'node:fs';
+import { appendFileSync, copyFileSync, existsSync, mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Place, runCommand, runStep, StepFailure } from './command.ts';
 import { INSTALL, type Manager } from './protocol.ts';
@@ -17,7 +17,11 @@ export async function provide(manager: Manager, recipe: Recipe, dir: string, pla
     if (outcome.output.includes('Mismatch hashes')) throw new StepFailure(command, outcome);
     return !outcome.failure && recipe.accepts(outcome.stdout.trim());
   };
-  if (await works(recipe.declared ? await registryOf(place) : { COREPACK_ENABLE_NETWORK: '0' })) return;
+  const registry = recipe.declared ? await registryOf(place) : undefined;
+  // pnpm 12 looks its own version up, and for that reads the user's .npmrc but not the project's.
+  if (registry && manager === 'pnpm')
+    appendFileSync(join(place.env.HOME ?? dir, '.npmrc'), `\nregistry=${registry}/\n`);
+  if (await works(registry ? { COREPACK_NPM_REGISTRY: registry } : { COREPACK_ENABLE_NETWORK: '0' })) return;
 
   const tools = join(dir, INSTALL.tools);
   const [own, copy] = [join(place.cwd, '.npmrc'), join(tools, '.npmrc')];
@@ -29,7 +33,7 @@ export async function provide(manager: Manager, recipe: Recipe, dir: string, pla
   rmSync(copy, { force: true });
 }
 
-async function registryOf(place: Place): Promise<NodeJS.ProcessEnv> {
+async function registryOf(place: Place): Promise<string | undefined> {
   const { failure, stdout } = await runCommand(['npm', 'config', 'get', 'registry'], place);
-  return failure ? {} : { COREPACK_NPM_REGISTRY: stdout.trim().replace(/\/+$/, '') };
+  return failure ? undefined : stdout.trim().replace(/\/+$/, '');
 }

@@ -13,6 +13,9 @@ import type { RunContext } from './context.ts';
 import { openEngine } from './open-engine.ts';
 import { release, workerOn } from './worker-on.ts';
 
+const NOT_A_PROJECT =
+  'The test is a single file, so project_files, shards, --project-dir and --serve are ignored. They need a project folder.';
+
 /** Runs a task's tests. It never throws: a fault is part of the result. */
 export async function measure(task: Task, context: RunContext): Promise<RunResult> {
   try {
@@ -48,7 +51,9 @@ export async function measureOn(worker: Worker, task: Task, context: RunContext,
   const job = withEvidence(fileJob(source.text, options), context.evidence);
   const execution = await execute(worker, job, deadline, observe);
   const place = host ? 'this machine' : `image ${settings.docker_image}`;
-  return harvest(execution, { door, place, memoryLimitMb: settings.memory_limit_mb });
+  const result = harvest(execution, { door, place, memoryLimitMb: settings.memory_limit_mb });
+  const forProject = settings.project_files || settings.shards > 1 || context.projectDirs || context.serve;
+  return forProject ? { ...result, warnings: [...result.warnings, NOT_A_PROJECT] } : result;
 }
 
 function jobOptions({ settings, source, env, network }: Task, context: RunContext): JobOptions {

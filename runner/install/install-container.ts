@@ -62,7 +62,9 @@ export async function begin(
       throw new Fault('install', "The project's dependencies changed as their install began.", {
         remedy: 'Run again.',
       });
-    await start(engine, id, signal);
+    signal.throwIfAborted();
+    // An install that has started must not be taken for one that could not.
+    await start(engine, id, deadline.graceSignal());
     return id;
   } catch (thrown) {
     await remove(engine, id, deadline.cleanUpSignal()).catch(() => {});
@@ -80,8 +82,11 @@ export async function failureOf(engine: Engine, id: string, signal: AbortSignal)
   );
   if (State.Status === 'exited' && State.ExitCode === 0) return undefined;
   const told = await readFailure(engine, id, signal);
-  const memory = `The install went over the memory limit of ${(HostConfig.Memory ?? 0) / 2 ** 20} MB.`;
-  const stopped = `The install was stopped before it had finished (exit code ${State.ExitCode}).`;
+  const memory = `The install went over the memory limit of ${(HostConfig.Memory ?? 0) / 2 ** 20} MB: raise memory_limit_mb.`;
+  const stopped =
+    State.ExitCode === 127
+      ? 'The install did not start: the image has no node on PATH.'
+      : `The install was stopped before it had finished (exit code ${State.ExitCode}).`;
   return State.OOMKilled ? `${memory} ${told}`.trim() : told || stopped;
 }
 

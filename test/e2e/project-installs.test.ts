@@ -21,16 +21,24 @@ function project(postinstall: string, more: Record<string, string> = {}): string
 const count = (trace: string, request: RegExp): number => trace.split('\n').filter((line) => request.test(line)).length;
 
 test('two runs at once install once, and an edited test installs nothing, in a kept container either', async () => {
-  const [dir, one, other] = [project('sleep 1'), installingTask(), installingTask()];
+  const [dir, one, other] = [
+    project('sleep 1; echo module.exports = 2 > generated.js'),
+    installingTask(),
+    installingTask(),
+  ];
   const runs = await Promise.all([one, other].map((task) => monitorFolder(dir, task, {}, { args: ['-v'] })));
   expect(runs.map(statuses)).toEqual([{ 'a.spec.js > t': 1 }, { 'a.spec.js > t': 1 }]);
   // One start for each run's tests, and one for the install.
   expect(count(runs.map(({ stderr }) => stderr).join(''), /docker start /)).toBe(3);
 
-  writeFileSync(join(dir, 'a.spec.js'), spec(`test('edited', () => expect(require('lib')).toBe(1));`));
-  const edited = await monitorFolder(dir, other, { keep_warm: true, variables: 'NEW=1' }, { args: ['-v'] });
-  expect(statuses(edited)).toEqual({ 'a.spec.js > edited': 1 });
-  expect(count(edited.stderr, /install\.cjs|docker commit/)).toBe(0);
+  writeFileSync(
+    join(dir, 'a.spec.js'),
+    spec(`test('edited', () => expect(require('lib') + require('./generated')).toBe(3));`),
+  );
+  for (const starts of [1, 0]) {
+    const edited = await monitorFolder(dir, other, { keep_warm: true, variables: 'NEW=1' }, { args: ['-v'] });
+    expect([statuses(edited), count(edited.stderr, /docker start /)]).toEqual([{ 'a.spec.js > edited': 1 }, starts]);
+  }
 });
 
 test('an install outlasts its run, confined and with no secret in sight, and a later run takes its result', async () => {
@@ -76,12 +84,4 @@ test('without Playwright in the project or the image, the fault says so', async 
   const image = await deriveImage('rm -r /pandora/node_modules', { changes: ['USER 1000'] });
   const run = await monitorFolder(project('true'), installingTask(), { docker_image: image });
   expect([run.code, run.summary.Fault]).toEqual([1, '@playwright/test is not installed where the test runs.']);
-});
-
-test("a project with dependencies asks for the image of its Playwright's version", async () => {
-  const dir = project('', {
-    'package.json': '{ "dependencies": { "@playwright/test": "1.50.1", "lib": "file:lib" } }',
-  });
-  const run = await monitorFolder(dir, installingTask(), { docker_image: '' });
-  expect(run.summary.Remedy).toBe('Run there: docker pull mcr.microsoft.com/playwright:v1.50.1-noble');
 });

@@ -58,7 +58,7 @@ export class Dependencies {
   /** Adds to a project's result what its version of Playwright has to do with it. */
   explained(result: RunResult, { image, playwrightVersion: wanted }: Project, ground: Ground): RunResult {
     const { fault, versions, warnings } = result;
-    if (ground.inputs && fault?.kind === 'image' && ground.base !== image) {
+    if (ground.inputs && fault && isMismatch(fault) && image !== DEFAULT_IMAGE && image !== ground.base) {
       const remedy = `The project's own is ${image}. Run on the worker: docker pull ${image}, and leave docker_image at its default.`;
       return { ...result, fault: new Fault('image', fault.message, { remedy }) };
     }
@@ -109,4 +109,8 @@ export class Dependencies {
     const has = (name: string): Promise<boolean> => hasImage(engine, name, this.#context.deadline.signal);
     return named !== DEFAULT_IMAGE || (!(await has(image)) && (await has(named))) ? named : image;
   }
+}
+
+function isMismatch({ kind, message }: Fault): boolean {
+  return kind === 'image' && message.startsWith('Playwright does not match the browsers');
 }
