@@ -9,7 +9,7 @@ const MAX_INPUT_BYTES = 64 * 1024;
 
 /** `password_encrypter`. Its output ends in no newline, because the console stores it untrimmed. */
 export async function run(argv: readonly string[]): Promise<ExitCode> {
-  const { password, others } = takePassword(argv);
+  const { password, others } = takePassword(argv[0] === '--' ? argv.slice(1) : argv);
   const args = parse(
     commandLine('password_encrypter -e|-d [-p TEXT]\n\nSeals a password for a task, or opens a sealed one.').options({
       encrypt: { alias: 'e', type: 'boolean', describe: 'Seal the text' },

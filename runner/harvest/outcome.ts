@@ -1,4 +1,9 @@
-import { type Annotation, MAX_SCREENSHOT_BYTES, type ReportedResult } from '../../docker/protocol.ts';
+import {
+  type Annotation,
+  MAX_SCREENSHOT_BYTES,
+  type ReportedResult,
+  type ReportedStep,
+} from '../../docker/protocol.ts';
 import { type Door, MAX_ERROR_BYTES } from '../text/door.ts';
 import { errorText } from './error-text.ts';
 import { failureCause } from './failure-cause.ts';
@@ -8,6 +13,9 @@ import { phasesOf, stepsOf, toSeconds } from './phases.ts';
 import type { TestName, TestOutcome } from './run-result.ts';
 
 export type EndedAttempt = JournalAttempt & { result: ReportedResult };
+
+/** An error takes less than this to get from a step to the end of the test's body. */
+const UNWINDING_MS = 250;
 
 /** The outcome of a test from the attempts that ran, of which `last` decides. */
 export function ranOutcome(
@@ -22,7 +30,7 @@ export function ranOutcome(
   const failures = [...earlier, last].filter((attempt) => attempt.result.status !== 'passed');
   const blamed = passed ? failures[0] : last;
   const error = blamed && attemptError(blamed.result, door);
-  const steps = stepsOf(last.steps, { bodyEndMs: result.bodyEndMs, error: passed ? undefined : error }, door);
+  const steps = stepsOf(withLostError(last), { bodyEndMs: result.bodyEndMs, error: passed ? undefined : error }, door);
   return {
     ...idleOutcome(test, name, passed ? (blamed ? 'flaky' : 'passed') : 'failed', error),
     cause: passed ? 'none' : failureCause(result.errors, result.status === 'timedOut'),
@@ -72,6 +80,14 @@ export function skipReason(test: JournalTest, door: Door): string {
   const skip = annotations.findLast(({ type }) => type === 'skip' || type === 'fixme');
   const how = `Skipped by test.${skip?.type ?? 'skip'}`;
   return skip?.description ? `${how}: ${door.line(skip.description, 1000)}` : `${how}, with no reason given.`;
+}
+
+/** Playwright notes no error on a step that rejects with nothing, as `reject()` does. It is the one that ended the body. */
+function withLostError({ steps, result: { errors, bodyEndMs } }: EndedAttempt): ReportedStep[] {
+  const error = errors.find(({ message }) => /^(?:undefined|null|false|0|NaN|'')$/.test(message));
+  const last = steps.findLast(({ depth }) => depth === 0);
+  if (!error || !last || bodyEndMs - last.startMs - last.duration > UNWINDING_MS) return steps;
+  return steps.map((step) => (step === last ? { error, ...step } : step));
 }
 
 function attemptError({ errors, failedIn, status }: ReportedResult, door: Door): string {

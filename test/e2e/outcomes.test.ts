@@ -138,3 +138,12 @@ test('hooks, fixtures, serial groups, test.fail and skips', async () => {
     ]);
   }
 });
+
+test('a step that rejects with nothing still fails its phase', async () => {
+  const run = await monitor(`test('t', async () => {
+    await test.step('fine', () => {});
+    await test.step('rejects', () => new Promise((_, reject) => setTimeout(reject, 10)));
+  });`);
+  const agent = run.agent('t');
+  expect([agent.value('Phase fine status'), agent.value('Phase rejects status')]).toEqual([1, 0]);
+});

@@ -18,6 +18,7 @@ test.each([
   [['-p', '-e', '-e'], '-e'],
   [['-e', '-p', '--password=x'], '--password=x'],
   [['--encrypt', '--password=-x=y'], '-x=y'],
+  [['-e', '-p', '--env-file=/missing'], '--env-file=/missing'],
   [['-e', '-p', ''], ''],
   [['-e', '--from-console', '-p', '&amp;amp;&#x20;'], '&amp; '],
   [['-e'], ' from stdin '],
