@@ -6,6 +6,8 @@ import type { PageReport } from './page-metrics/report.ts';
 export const JOB = {
   program: 'job.cjs',
   spec: 'job.json',
+  /** The programs that Playwright loads. It would run Babel over them anywhere but in a `node_modules`. */
+  library: 'lib/node_modules',
   /** The test or the project. */
   work: 'work',
   /** What Playwright writes. */

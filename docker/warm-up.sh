@@ -25,5 +25,9 @@ test('warm-up', async ({ page }) => {
 SPEC
 echo "export default { reporter: 'json', outputDir: 'results' };" >warm-up/playwright.config.ts
 
+# Node runs TypeScript from version 22.18 on. An older one goes without the second cache.
+echo "if (process.features.typescript) require('../code-cache.ts').recordCodeCache();" >warm-up/record.cjs
+
+export NODE_OPTIONS="--require $PWD/warm-up/record.cjs"
 PWTEST_CACHE_DIR=$PWD/warm-up/transformed node node_modules/@playwright/test/cli.js test --config warm-up
-rm -r warm-up
+rm -r warm-up code-cache.ts

@@ -6,6 +6,7 @@ import { withRecording } from '../evidence/recording.ts';
 import { localProxy } from '../network/local-proxy.ts';
 import { measurePages } from '../page-metrics/measure-pages.ts';
 import { PAGE_METRICS_VARIABLE } from '../page-metrics/report.ts';
+import { jobDir } from '../playwright/job-dir.ts';
 import { capOutput } from '../playwright/output-cap.ts';
 import { type Overrides, withOverrides } from '../playwright/overrides.ts';
 import { JOB } from '../protocol.ts';
@@ -19,8 +20,8 @@ export function configure(base: PlaywrightTestConfig, overrides: Overrides): Pla
   const ours: Overrides = {
     ...overrides,
     use: { ...overrides.use, ...(proxy && { proxy }) },
-    outputDir: join(__dirname, JOB.results),
-    reporter: [...own, [join(__dirname, 'reporter.cjs')], ['json', { outputFile: join(__dirname, JOB.report) }]],
+    outputDir: join(jobDir(), JOB.results),
+    reporter: [...own, [join(__dirname, 'reporter.cjs')], ['json', { outputFile: join(jobDir(), JOB.report) }]],
   };
-  return withOverrides(base, withRecording(ours, __dirname));
+  return withOverrides(base, withRecording(ours, jobDir()));
 }

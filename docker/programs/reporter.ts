@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import type { FullConfig, Reporter, Suite, TestCase, TestError, TestResult, TestStep } from '@playwright/test/reporter';
 import { recordingWarnings } from '../evidence/recording.ts';
 import { emit } from '../playwright/channel.ts';
+import { jobDir } from '../playwright/job-dir.ts';
 import { LiveAttempt } from '../playwright/live-attempt.ts';
 import { plannedTest, reportedError } from '../playwright/reported.ts';
 import { MAX_TESTS } from '../protocol.ts';
@@ -31,7 +32,7 @@ export default class CompanionReporter implements Reporter {
     const hasTwin = twins?.twinFinder(config);
     const tests = [...this.#planned].map((test) => ({ ...plannedTest(test), twinned: hasTwin?.(test) }));
     emit({ type: 'plan', playwright: config.version, tests, total: all.length });
-    for (const message of recordingWarnings(__dirname)) emit({ type: 'warning', message });
+    for (const message of recordingWarnings(jobDir())) emit({ type: 'warning', message });
   }
 
   onTestBegin(test: TestCase, result: TestResult): void {

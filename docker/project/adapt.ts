@@ -1,4 +1,4 @@
-import { join, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import type { PlaywrightTestConfig } from '@playwright/test';
 import { pathPattern } from './path-pattern.ts';
 
@@ -33,8 +33,6 @@ export function adapt(module: unknown, adaptation: Adaptation): Config {
     ...config,
     ...applied(config),
     projects: config.projects?.map((project) => ({ ...project, ...applied(project) })),
-    // Our programs are compiled already, and Babel takes half a second over the largest.
-    build: { ...config.build, external: [...(config.build?.external ?? []), join(__dirname, '*.cjs')] },
     webServer: webServerOf(config, adaptation),
   };
 }

@@ -2,13 +2,13 @@
 import { createHash } from 'node:crypto';
 import { hostname } from 'node:os';
 import type { Readable } from 'node:stream';
-import { CONTAINER_CODE } from 'container-code';
 import type { ContainerInspectInfo } from 'dockerode';
 import { extract } from 'tar-stream';
 import { INSTALL, type InstallSpec, MAX_FAILURE_LENGTH } from '../../docker/install/protocol.ts';
 import type { Deadline } from '../deadline.ts';
 import { Fault } from '../fault.ts';
 import { archive } from '../job/archive.ts';
+import { program } from '../job/programs.ts';
 import { type Confinement, checkNetwork, confined, JOB_DIR } from '../workers/docker/confinement.ts';
 import { create, put, remove, short, start } from '../workers/docker/containers.ts';
 import { type Engine, refused } from '../workers/docker/engine.ts';
@@ -54,8 +54,8 @@ export async function begin(
 
   try {
     const spec: InstallSpec = { ...install.spec, budgetMs: INSTALL_MS };
-    const program = { path: INSTALL.program, content: CONTAINER_CODE[INSTALL.program] ?? '' };
-    const files = [program, ...install.inputs, { path: INSTALL.spec, content: JSON.stringify(spec) }];
+    const installer = program(INSTALL.program);
+    const files = [installer, ...install.inputs, { path: INSTALL.spec, content: JSON.stringify(spec) }];
     await put(engine, id, '/', archive(JOB_DIR, files), signal);
     // The result would be cached under the key of other files.
     if (installKey(install) !== key)

@@ -1,9 +1,8 @@
-import { CONTAINER_CODE } from 'container-code';
-import { INSTALL } from '../../docker/install/protocol.ts';
 import type { Overrides } from '../../docker/playwright/overrides.ts';
 import { JOB, type JobSpec } from '../../docker/protocol.ts';
 import type { JobFile } from './job-file.ts';
 import { PASTED_TEST } from './pasted-test.ts';
+import { PROGRAMS } from './programs.ts';
 
 /** A folder and the way to run Playwright in it. The worker adds the programs and `job.json` when it delivers it. */
 export interface Job {
@@ -35,7 +34,7 @@ export function fileJob(source: string, { image, overrides, env, args, forwards,
       { path: `${JOB.work}/${PASTED_TEST}`, content: source },
       {
         path: `${JOB.work}/${CONFIG}`,
-        content: `module.exports = require('../config.cjs').configure({}, ${JSON.stringify(config)});\n`,
+        content: `module.exports = require('../${JOB.library}/config.cjs').configure({}, ${JSON.stringify(config)});\n`,
       },
       // Ends the search for a package.json, whose "type" would change how the test is loaded.
       { path: `${JOB.work}/package.json`, content: '{}\n' },
@@ -46,7 +45,7 @@ export function fileJob(source: string, { image, overrides, env, args, forwards,
 
 /** Everything in the job's folder. `job.json` comes last, so that the budget starts once the rest has arrived. */
 export function* folderOf(job: Job, late: () => Pick<JobSpec, 'nonce' | 'budgetMs' | 'modules'>): Generator<JobFile> {
-  for (const [path, content] of Object.entries(CONTAINER_CODE)) if (path !== INSTALL.program) yield { path, content };
+  yield* PROGRAMS;
   yield* job.files;
   yield { path: JOB.spec, content: JSON.stringify({ ...job.spec, ...late() } satisfies JobSpec) };
 }

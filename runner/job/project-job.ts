@@ -17,7 +17,10 @@ export function projectJob({ project, files, shard }: PlannedRun, options: Proje
   const cwd = join(JOB.work, project.path);
   // With the same extension, Playwright takes both configs for the same kind of module.
   const config = `pandora.config${extname(project.configFile)}`;
-  const generated = { path: join(cwd, config), content: configSource(project.configFile, relative(cwd, '.'), options) };
+  const generated = {
+    path: join(cwd, config),
+    content: configSource(project.configFile, relative(cwd, JOB.library), options),
+  };
   return {
     image: options.image,
     part: options.part,
@@ -38,8 +41,8 @@ export function projectJob({ project, files, shard }: PlannedRun, options: Proje
   };
 }
 
-function configSource(own: string, jobDir: string, { adaptation, overrides }: ProjectJobOptions): string {
-  const modules = Object.entries({ own: `./${own}`, project: `${jobDir}/project.cjs`, ours: `${jobDir}/config.cjs` });
+function configSource(own: string, library: string, { adaptation, overrides }: ProjectJobOptions): string {
+  const modules = Object.entries({ own: `./${own}`, project: `${library}/project.cjs`, ours: `${library}/config.cjs` });
   const commonJs = own.endsWith('.cjs');
   const imports = modules.map(([name, path]) =>
     commonJs ? `const ${name} = require('${path}');\n` : `import * as ${name} from '${path}';\n`,

@@ -21,6 +21,8 @@ const STUBS: readonly Stub[] = [
   { request: /^readable-stream$/, importer: /\/docker-modem\//, source: `module.exports = require('node:stream');` },
   // With DEBUG set, it would write requests to stderr: secrets included, and fatal to Pandora's parsing.
   { request: /^debug$/, importer: /\/docker-modem\//, source: 'module.exports = () => () => {};' },
+  // Setting up its Unicode tables costs every run 50 ms, and our help is ASCII.
+  { request: /^string-width$/, importer: /\/node_modules\//, source: 'module.exports = (text) => text.length;' },
   { request: /^(cpu-features|supports-color|.*\.node)$/, importer: /\/node_modules\//, source: ABSENT },
 ];
 

@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { capture, onPath } from '../command.ts';
 import { PLAYWRIGHT_VERSION, ROOT } from '../project.ts';
 import { cachedFolder, keyOf } from './cache.ts';
@@ -53,7 +53,7 @@ const tools: Image = {
 };
 
 /** The files that docker/Dockerfile copies to /pandora. */
-const SHIPPED = ['playwright.config.debug.ts', 'warm-up.sh'];
+const SHIPPED = ['playwright.config.debug.ts', 'warm-up.sh', 'warm/code-cache.ts'];
 
 const full: Image = {
   tag: tagOf('full', tools.tag, ...SHIPPED.map((name) => read(`docker/${name}`))),
@@ -62,7 +62,7 @@ const full: Image = {
     addLayer(docker, {
       from: tools.tag,
       tag,
-      copy: Object.fromEntries(SHIPPED.map((name) => [`/pandora/${name}`, join(ROOT, 'docker', name)])),
+      copy: Object.fromEntries(SHIPPED.map((name) => [`/pandora/${basename(name)}`, join(ROOT, 'docker', name)])),
       script: `cd /pandora && NODE_COMPILE_CACHE=${COMPILE_CACHE} sh warm-up.sh && rm warm-up.sh`,
       changes: [`ENV NODE_COMPILE_CACHE=${COMPILE_CACHE}`, 'WORKDIR /pandora'],
     }),

@@ -4,6 +4,7 @@ import type { ContainerCreateOptions } from 'dockerode';
 import { IMAGE_MODULES } from '../../image.ts';
 import { archive } from '../../job/archive.ts';
 import { folderOf, type Job } from '../../job/job.ts';
+import { program } from '../../job/programs.ts';
 import type { Exit, Session, Worker } from '../worker.ts';
 import type { Entry } from './census.ts';
 import { checkNetwork, confined, JOB_DIR, RUN_DIR } from './confinement.ts';
@@ -58,7 +59,7 @@ export class KeptWorker implements Worker {
 
     const id = await create(engine, this.#container(job, name, identity), deadline.graceSignal());
     await this.#enter(id, job, session, async () => {
-      const programs = KEEPER_PROGRAMS.map((path) => ({ path, content: CONTAINER_CODE[path] ?? '' }));
+      const programs = KEEPER_PROGRAMS.map((name) => program(name));
       await put(engine, id, RUN_DIR, archive(KEEPER_DIR, programs), deadline.signal);
       await start(engine, id, deadline.signal);
     });

@@ -1,12 +1,12 @@
 import { statSync } from 'node:fs';
 import { pipeline } from 'node:stream/promises';
 import { constants, createBrotliCompress } from 'node:zlib';
-import { CONTAINER_CODE } from 'container-code';
 import { JOB, type JobSpec } from '../../../docker/protocol.ts';
 import { type ParcelEntry, SECRET_FILES, type SecretRole } from '../../../docker/swarm/protocol.ts';
 import { Fault } from '../../fault.ts';
 import { folderOf, type Job } from '../../job/job.ts';
 import { type JobFile, openFile } from '../../job/job-file.ts';
+import { PROGRAMS, program } from '../../job/programs.ts';
 
 /** A job's folder as the content of its secrets. */
 export type Parcels = Record<SecretRole, Buffer>;
@@ -24,10 +24,10 @@ export async function parcelsOf(
   signal: AbortSignal,
 ): Promise<Parcels> {
   const folder = [...folderOf(job, () => late)];
-  const isOurs = ({ path }: JobFile): boolean => Object.hasOwn(CONTAINER_CODE, path);
+  const isOurs = (file: JobFile): boolean => PROGRAMS.includes(file);
   const [ours, theirs] = [folder.filter(isOurs), folder.filter((file) => !isOurs(file))];
   const [programs, task] = await Promise.all([pack(ours, signal), pack(theirs, signal)]);
-  return { loader: Buffer.from(CONTAINER_CODE[SECRET_FILES.loader] ?? ''), programs, task };
+  return { loader: Buffer.from(program(SECRET_FILES.loader).content), programs, task };
 }
 
 /** Stops reading as soon as the files are known not to fit. */
