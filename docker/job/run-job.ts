@@ -1,6 +1,7 @@
 import { readFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Writable } from 'node:stream';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { frameLines } from '../framing.ts';
 import { openNetwork } from '../network/network.ts';
 import { exactFileArgument } from '../project/path-pattern.ts';
@@ -12,6 +13,9 @@ import { PlaywrightProcess } from './playwright-process.ts';
 import { Relay } from './relay.ts';
 
 const HEARTBEAT_MS = 1000;
+
+/** Past the deadline, how long the last frame may wait for a reader that has stalled. */
+const LAST_FRAME_MS = 2000;
 
 export interface JobContext {
   output: Writable;
@@ -29,7 +33,9 @@ export async function runJob(dir: string, { output, stop, start }: JobContext): 
   };
   send({ type: 'hello', node: process.version });
 
-  const relay = new Relay(dir, { send, flushed: () => new Promise((done) => output.write('', () => done())) });
+  const flushed = (): Promise<void> => new Promise((done) => output.write('', () => done()));
+  const tooLate = sleep(Math.max(0, spec.budgetMs) + LAST_FRAME_MS);
+  const relay = new Relay(dir, { send, flushed });
   const heartbeat = setInterval(() => relay.heartbeat(), HEARTBEAT_MS);
   let playwright: PlaywrightProcess | undefined;
   const work = async (): Promise<Ending> => {
@@ -49,6 +55,7 @@ export async function runJob(dir: string, { output, stop, start }: JobContext): 
   clearInterval(heartbeat);
   playwright?.kill();
   send({ type: 'end', ...ending, output: playwright?.output ?? '', starved: relay.starved() });
+  await Promise.race([flushed(), tooLate]);
 }
 
 type Ending = Pick<JobEnd, 'reason' | 'fault'>;

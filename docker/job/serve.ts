@@ -1,3 +1,4 @@
+import { Writable } from 'node:stream';
 import { type JobContext, runJob } from './run-job.ts';
 
 /** Runs the job in `dir` as this process's whole purpose: its frames go to stdout, and a signal ends it. */
@@ -7,7 +8,8 @@ export async function serve(dir: string, context: Pick<JobContext, 'start'> = {}
   // With the runner gone there is nobody to measure for.
   process.stdout.on('error', () => stop.abort());
 
-  await runJob(dir, { ...context, output: process.stdout, stop: stop.signal });
-  await new Promise((flushed) => process.stdout.write('', flushed));
+  // When the pipe is full, stdout joins waiting lines into one write, and another writer could land inside that.
+  const lineByLine = new Writable({ write: (line, _encoding, done) => process.stdout.write(line, () => done()) });
+  await runJob(dir, { ...context, output: lineByLine, stop: stop.signal });
   process.exit(0);
 }
