@@ -35,7 +35,7 @@ export class Keeper {
 
   /** Resolves when the container should end. */
   async keep(idleMs: number): Promise<void> {
-    for (let run = 0; run < MAX_RUNS; run++) {
+    for (let run = 1; ; run++) {
       const standby = fork(join(this.#programsDir, 'standby.cjs'), [this.#dir], {
         stdio: ['ignore', 'pipe', 'ignore', 'ipc'],
       });
@@ -48,7 +48,8 @@ export class Keeper {
       await this.#serve(standby, socket);
       await this.#reset(pid);
       socket.end();
-      if (this.#scratch.changedSince(beganAtMs)) {
+      if (run === MAX_RUNS || this.#scratch.changedSince(beganAtMs)) {
+        // The container's end would cut off the frames that the caller is still passing on.
         await once(socket, 'close');
         return;
       }
