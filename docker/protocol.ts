@@ -70,8 +70,7 @@ export type Frame =
   | { type: 'begin'; id: string }
   /** A step began or ended. `index` counts the steps of the attempt. */
   | { type: 'step'; id: string; index: number; step: ReportedStep }
-  /** The hook or fixture that the attempt is in, or nothing once it has left it. */
-  | { type: 'where'; id: string; where?: string }
+  | ({ type: 'where'; id: string } & Whereabouts)
   | { type: 'result'; id: string; expectedStatus: Status; result: ReportedResult }
   | { type: 'screenshot'; id: string; attempt: number; uri: string }
   /** A fault of ours arose during the attempt, so its result says nothing of the site. */
@@ -83,6 +82,13 @@ export type Frame =
   | { type: 'warning'; message: string }
   | FileFrame
   | JobEnd;
+
+export interface Whereabouts {
+  /** The hook or fixture that an attempt is in, if any. */
+  where?: string;
+  /** That is Playwright starting the browser or opening a page, in which the site has no part. */
+  opening?: boolean;
+}
 
 export interface JobEnd {
   type: 'end';
@@ -130,7 +136,7 @@ export interface ReportedResult {
   bodyEndMs: number;
   /** The hook or fixture in which the first error arose. */
   failedIn?: string;
-  /** Its time ran out in Playwright's own fixtures, before any code of the test. */
+  /** Its time went on Playwright's own fixtures, and not on the site. */
   neverBegan?: boolean;
   page?: PageReport;
   /** Steps past the bound were not sent. */

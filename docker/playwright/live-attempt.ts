@@ -5,6 +5,7 @@ import { pageReportIn } from '../page-metrics/report.ts';
 import type { ReportedResult } from '../protocol.ts';
 import { emit } from './channel.ts';
 import { reportedAnnotations, reportedError, reportedStep } from './reported.ts';
+import { failedIn, isSetup, neverBegan, whereabouts } from './setup-steps.ts';
 
 const OUTPUT_LENGTH = 200_000;
 const MAX_PHASE_STEPS = 2000;
@@ -34,7 +35,7 @@ export class LiveAttempt {
 
   stepChanged(step: TestStep): void {
     const id = this.#test.id;
-    if (isSetup(step)) emit({ type: 'where', id, where: step.duration < 0 ? step.title : undefined });
+    if (isSetup(step)) emit({ type: 'where', id, ...whereabouts(step) });
     if (step.category !== 'test.step') return;
     if (!this.#indexes.has(step) && this.#hasRoomFor(step)) this.#indexes.set(step, this.#indexes.size);
     const index = this.#indexes.get(step);
@@ -69,7 +70,7 @@ export class LiveAttempt {
         .map(({ name, contentType, path }) => ({ name: clip(name, 500), contentType: clip(contentType, 100), path })),
       output: clip(this.#output, this.#outputLength),
       bodyEndMs: (teardown?.startTime.getTime() ?? Date.now()) - startTime.getTime(),
-      failedIn: failedSetup(steps, errors[0]?.message).join(' > ') || undefined,
+      failedIn: failedIn(steps, errors[0]?.message),
       neverBegan: neverBegan(steps, errors[0]?.message),
       stepsCut: this.#phaseSteps > MAX_PHASE_STEPS,
       installedBrowsers: installedBrowsers(errors[0]?.message),
@@ -86,32 +87,6 @@ export class LiveAttempt {
     if (step.parent) return ++this.#nestedSteps <= MAX_NESTED_STEPS;
     return ++this.#phaseSteps <= MAX_PHASE_STEPS;
   }
-}
-
-/** A hook or a fixture, as opposed to Playwright's groups of them, which have no parent. */
-function isSetup(step: TestStep): boolean {
-  return step.parent !== undefined && (step.category === 'hook' || step.category === 'fixture');
-}
-
-/** The titles that lead to the hook or fixture that threw `message`, and to the step inside it. */
-function failedSetup(steps: TestStep[], message: string | undefined): string[] {
-  for (const step of steps) {
-    const named = isSetup(step) || (step.category === 'test.step' && step.parent !== undefined);
-    if (!named && step.category !== 'hook') continue;
-    const inner = failedSetup(step.steps, message);
-    const threw = inner.length > 0 || (step.error !== undefined && step.error.message === message);
-    if (threw) return named ? [clip(step.title, 200), ...inner] : inner;
-  }
-  return [];
-}
-
-/** Only the user's own fixtures have a location, and one of them may have spent the time on the site. */
-function neverBegan(steps: TestStep[], message = ''): boolean {
-  const setup = steps.find((step) => step.title === 'Before Hooks')?.steps ?? [];
-  const usersOwn = setup.some(
-    (step) => step.location && (step.category === 'fixture' || step.title !== 'beforeAll hook'),
-  );
-  return /^\S*Test timeout of \d+ms exceeded while setting up/.test(message) && !usersOwn;
 }
 
 function installedBrowsers(message = ''): string[] | undefined {

@@ -111,13 +111,12 @@ function judge(test: JournalTest, name: TestName, execution: Execution, options:
  * the run's time: one hung site must not take healthy ones down with it.
  */
 function endOf(attempt: JournalAttempt, { planned }: JournalTest, execution: Execution): EndedAttempt | undefined {
-  const { result, where, beganAtMs } = attempt;
+  const { result, where, opening, beganAtMs } = attempt;
   if (result) return result.status === 'interrupted' ? undefined : { ...attempt, result };
 
   const ranMs = execution.endedAtMs - beganAtMs;
   const hadItsTime = ranMs >= Math.min(planned.timeoutMs || Number.POSITIVE_INFINITY, execution.totalMs / 2);
-  const startingBrowser = /^fixture:? "?browser"?$/i.test(where ?? '');
-  if (!wasCutOff(execution) || !hadItsTime || startingBrowser) return undefined;
+  if (!wasCutOff(execution) || !hadItsTime || opening) return undefined;
   const message = `Still running after ${Math.round(ranMs / 1000)} s, when the run's deadline cut it off.`;
   return {
     ...attempt,

@@ -7,6 +7,7 @@ import type {
   ReportedStep,
   Starved,
   Status,
+  Whereabouts,
 } from '../../docker/protocol.ts';
 import type { EvidenceFile } from './run-result.ts';
 
@@ -16,12 +17,10 @@ export interface JournalTest {
   attempts: JournalAttempt[];
 }
 
-export interface JournalAttempt {
+export interface JournalAttempt extends Whereabouts {
   /** On the runner's clock. */
   beganAtMs: number;
   steps: ReportedStep[];
-  /** The hook or fixture that it was last known to be in. */
-  where?: string;
   /** Absent while it runs, and for good if the run is cut off. */
   result?: ReportedResult;
   screenshot?: string;
@@ -96,6 +95,7 @@ function addToTest(test: JournalTest, frame: Extract<Frame, { id: string }>, now
       break;
     case 'where':
       attempt.where = frame.where;
+      attempt.opening = frame.opening;
       break;
     case 'result':
       attempt.result = frame.result;

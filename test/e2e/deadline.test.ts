@@ -3,7 +3,7 @@ import { nameFor } from '../../runner/workers/docker/labels.ts';
 import type { Running } from '../support/binary.ts';
 import { readDiscovery } from '../support/discovery.ts';
 import { containersOf, DONE_THEN_WAITING, docker, FULL_IMAGE, reachedIn, waitFor } from '../support/engine.ts';
-import { expectFault } from '../support/faults.ts';
+import { expectFault, NO_PAGE_OPENS } from '../support/faults.ts';
 import { monitor, spawnMonitor } from '../support/monitor.ts';
 
 const PASSES = `test('done', () => {});`;
@@ -43,16 +43,21 @@ test('tests that never had their time are a fault, and a killed runner leaves no
       { ...limit, global_timeout: 2 },
     ),
     monitor(`test('t', () => {});\n${BLOCK}`, limit),
+    monitor(`${NO_PAGE_OPENS} test.beforeEach(({ page }) => {}); test('t', () => {});`, {
+      ...limit,
+      global_timeout: 120,
+    }),
   ]);
   await reachedIn(killed.task);
   killed.child.kill('SIGKILL');
-  const [hung, loading] = await waiting;
+  const [hung, loading, opening] = await waiting;
 
   expectFault(hung, /25 s ran out before 1 of 3 tests/, ['third']);
   expect(['slow', 'hung'].map((title) => hung.agent(title).value('Global status'))).toEqual([0, 0]);
   expectFault(loading, /still loading/, ['t']);
   expect(loading.summary.Remedy).toMatch(/endless loop/);
-  for (const { task } of [hung, loading]) expect(await containersOf(task)).toEqual([]);
+  expectFault(opening, /25 s ran out before 1 of 1 tests/, ['t']);
+  for (const { task } of [hung, loading, opening]) expect(await containersOf(task)).toEqual([]);
   await waitFor('the container to end itself', async () => (await containersOf(killed.task)).length === 0, 15_000);
 });
 

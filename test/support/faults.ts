@@ -13,3 +13,6 @@ export function expectFault(run: Run & Discovery, cause: RegExp, titles: readonl
     ]);
   }
 }
+
+/** For a test file: the browser starts, and then never opens a page. */
+export const NO_PAGE_OPENS = 'test.beforeAll(({ browser }) => { browser.newContext = () => new Promise(() => {}); });';

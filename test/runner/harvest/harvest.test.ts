@@ -75,7 +75,7 @@ describe('a run of 60 s that is cut off', () => {
     expect(verdicts(harvested([...frames, { ...FINISHED, reason: 'deadline' }]))).toEqual(expected);
   });
 
-  const startingBrowser: Frame = { type: 'where', id: 't', where: 'Fixture "browser"' };
+  const startingBrowser: Frame = { type: 'where', id: 't', where: 'Fixture "browser"', opening: true };
   test.each<[string, Frame[], string]>([
     ['the worker had gone silent', [], 'engine'],
     ['the browser was still starting', [startingBrowser], 'deadline'],
