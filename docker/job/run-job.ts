@@ -37,10 +37,12 @@ export async function runJob(dir: string, { output, stop, start }: JobContext): 
   const tooLate = sleep(Math.max(0, spec.budgetMs) + LAST_FRAME_MS);
   const relay = new Relay(dir, { send, flushed });
   const heartbeat = setInterval(() => relay.heartbeat(), HEARTBEAT_MS);
+  const deadlineAtMs = Date.now() + spec.budgetMs;
   let playwright: PlaywrightProcess | undefined;
   const work = async (): Promise<Ending> => {
     await proxyLocalhost(spec.forwards ?? []);
     const { env, proxyWatch } = await openNetwork(dir, spec.network ?? {}, send);
+    proxyWatch?.expectDeadline(deadlineAtMs);
     const launch = prepareLaunch(dir, { ...spec, env: { ...spec.env, ...env } });
     playwright = start?.(launch) ?? new PlaywrightProcess(launch);
     const files = spec.files?.map((file) => exactFileArgument(join(launch.cwd, file))) ?? [];

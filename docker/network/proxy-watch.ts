@@ -1,5 +1,11 @@
 import { JobFault } from '../job/job-fault.ts';
 import type { Frame } from '../protocol.ts';
+import { PATIENCE_MS } from './upstream.ts';
+
+type Spoil = (fault: unknown) => void;
+
+/** How long before the deadline the proxy is asked a last time, so that the runner has heard of its silence by then. */
+const LAST_CALL_MS = PATIENCE_MS + 2000;
 
 /** Marks each attempt during which the proxy failed, so that the site is not judged by it. */
 export class ProxyWatch {
@@ -8,7 +14,8 @@ export class ProxyWatch {
   /** For each test, how many attempts have begun. */
   readonly #begun = new Map<string, number>();
   readonly #running = new Set<string>();
-  #checks: Promise<unknown> = Promise.resolve();
+  /** The failed attempts for which the proxy has yet to answer. */
+  readonly #checks = new Map<Spoil, Promise<void>>();
 
   /** `ping` rejects if the proxy is dead. */
   constructor(ping: () => Promise<void>, send: (frame: Frame) => void) {
@@ -25,19 +32,31 @@ export class ProxyWatch {
     this.#running.delete(frame.id);
     if (frame.result.status === 'passed' || frame.result.status === 'skipped') return;
     // A proxy that dies cuts its open connections just as a site would.
-    this.#checks = Promise.all([this.#checks, this.#ping().catch(this.#spoiler(frame.id))]);
+    const spoil = this.#spoiler(frame.id);
+    const check = this.#ping().catch(spoil);
+    this.#checks.set(spoil, check);
+    check.then(() => this.#checks.delete(spoil));
   }
 
-  trouble(fault: JobFault): void {
+  trouble(fault: unknown): void {
     for (const id of this.#running) this.#spoiler(id)(fault);
     this.#running.clear();
   }
 
   async checked(): Promise<void> {
-    await this.#checks;
+    await Promise.all(this.#checks.values());
   }
 
-  #spoiler(id: string): (fault: unknown) => void {
+  /** The deadline leaves no time to ask the proxy, so it is asked just before, for the attempts then in doubt. */
+  expectDeadline(atMs: number): void {
+    const spoilAll = (fault: unknown): void => {
+      for (const spoil of this.#checks.keys()) spoil(fault);
+      this.trouble(fault);
+    };
+    setTimeout(() => this.#ping().catch(spoilAll), Math.max(0, atMs - Date.now() - LAST_CALL_MS)).unref();
+  }
+
+  #spoiler(id: string): Spoil {
     const attempt = (this.#begun.get(id) ?? 0) - 1;
     return (fault) => this.#send({ type: 'spoiled', id, attempt, fault: JobFault.describe(fault) });
   }

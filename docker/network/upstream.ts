@@ -5,7 +5,7 @@ import { JobFault } from '../job/job-fault.ts';
 import type { ProxySettings } from '../protocol.ts';
 
 /** Shorter than a test's usual timeouts, so that a silent proxy is noticed while the test still waits. */
-const PATIENCE_MS = 5000;
+export const PATIENCE_MS = 5000;
 
 /** The task's proxy. Whatever its methods throw is a fault of kind `proxy`. */
 export class Upstream {

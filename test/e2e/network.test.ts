@@ -142,3 +142,9 @@ test('a proxy that refuses the login is a fault, and a SOCKS proxy needs none', 
   expect(socks.agent('visit').module('Global status')?.description).toBe('OK');
   expect(['Global status', 'Failure cause'].map(socks.agent('down').value)).toEqual([0, 'connection']);
 });
+
+test('a proxy that is frozen when the deadline cuts a test off is a fault', async () => {
+  const proxy = await startSite(`require('net').createServer((client) => client.on('error', () => {})).listen(8080);`);
+  const run = await monitor(VISIT, { proxy, run_timeout: 25, global_timeout: 120 });
+  expectFault(run, 'visit', 'does not answer: nothing came in 5 s');
+});
