@@ -35,6 +35,7 @@ function extension(): IniEntry[] {
   const monitor = [
     `'_runner_' -c '_fileConf_' -s '${fileMacro('test')}'`,
     "-t '__taskMD5__' -i '__taskInterval__' -g '__taskGroupID__'",
+    "--debug-root '__incomingDir__/discovery/tmp/playwright'",
     ...SETTING_KEYS.map((key) => `--field '${key}=${fileMacro(key)}'`),
   ];
   return [

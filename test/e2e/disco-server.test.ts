@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
 import { DISCO } from '../../scripts/package/disco.ts';
@@ -61,6 +61,14 @@ test('añadir café', async ({ page }) => {
   const agent = (await run(wizard)).agent(`"ü's" \\ añadir café`);
   expect(agent.value('Phase ¿señal? error')).toBe('OK');
   expect(Number(agent.value('Global status'))).toBe(1);
+});
+
+phpTest("debug evidence goes under the server's own incoming folder", async () => {
+  const wizard = new Wizard(pandora)
+    .save('Test setup', { 'Playwright test (.ts)': "import { test } from '@playwright/test'; test('t', () => {});" })
+    .save('Advanced setup', { Debug: '1', 'Debug directory': 'shop' });
+  expect((await run(wizard)).code).toBe(0);
+  expect(readdirSync(join(pandora.incomingDir, 'discovery/tmp/playwright/shop'))).toContain('manifest.json');
 });
 
 phpTest('no field reaches the shell or breaks the JSON, not even a number or a choice', async () => {

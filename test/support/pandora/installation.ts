@@ -10,6 +10,8 @@ export interface Installation {
   files: string[];
   consoleDir: string;
   serverDir: string;
+  /** The server's `incomingdir`. */
+  incomingDir: string;
   remove(): void;
 }
 
@@ -35,6 +37,7 @@ export function install(discoFile: string): Installation {
     files: Object.keys(entries),
     consoleDir: copy('attachment', [...programs, app.passencrypt_script, app.passdecrypt_script], []),
     serverDir: copy('data_in', programs, ['discovery_definition.ini', 'logo.png']),
+    incomingDir: join(root, 'data_in'),
     remove: () => rmSync(root, { recursive: true, force: true }),
   };
 }

@@ -18,13 +18,14 @@ export async function runTask(installation: Installation, saved: Record<string, 
 }
 
 /** Writes a task's temporary files and returns its command. */
-function prepareTask({ ini, serverDir }: Installation, saved: Record<string, string>): string {
+function prepareTask({ ini, serverDir, incomingDir }: Installation, saved: Record<string, string>): string {
   const app = ini.discovery_extension_definition;
   const macros: Record<string, string> = {
     __taskMD5__: md5(randomUUID()),
     __taskInterval__: '0',
     __taskGroupID__: '0',
     __taskGroup__: 'All',
+    __incomingDir__: incomingDir,
     __temp__: tmpdir(),
     ...saved,
     ...ini.tempfile_confs.file,
