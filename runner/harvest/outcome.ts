@@ -31,6 +31,8 @@ export function ranOutcome(
   const blamed = passed ? failures[0] : last;
   const error = blamed && attemptError(blamed.result, door);
   const steps = stepsOf(withLostError(last), { bodyEndMs: result.bodyEndMs, error: passed ? undefined : error }, door);
+  // An attempt that was cut off, or whose worker died, brings none, but the thresholds that it declares still hold.
+  const annotations = result.annotations.length > 0 ? result.annotations : test.planned.annotations;
   return {
     ...idleOutcome(test, name, passed ? (blamed ? 'flaky' : 'passed') : 'failed', error),
     cause: passed ? 'none' : failureCause(result.errors, result.status === 'timedOut'),
@@ -39,7 +41,7 @@ export function ranOutcome(
     attempts: earlier.length + 1,
     phases: phasesOf(steps, passed),
     steps,
-    annotations: result.annotations.map((annotation) => cleanAnnotation(annotation, door)),
+    annotations: annotations.map((annotation) => cleanAnnotation(annotation, door)),
     page: result.page && cleanPageReport(result.page, door),
     attachments: result.attachments.map((file) => ({
       name: door.line(file.name),

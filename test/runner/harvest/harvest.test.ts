@@ -85,6 +85,12 @@ describe('a run of 60 s that is cut off', () => {
     expect(verdicts(run)).toEqual({ t: 'unmeasured', fault });
   });
 
+  test('keeps the thresholds that its test declares', () => {
+    const annotations = [{ type: 'pandora.threshold', description: 'login=3,10' }];
+    const run = harvested([plan(['t'], { annotations }), begun('t'), 60_000, ALIVE], OUT_OF_TIME);
+    expect(run.tests).toMatchObject([{ verdict: 'failed', annotations }]);
+  });
+
   test('blames the queue when it took the time', () => {
     const frames = [plan(['t']), 55_000, begun('t'), 60_000, ALIVE];
     expect(harvested(frames, { ...OUT_OF_TIME, queuedMs: 50_000 }).fault?.kind).toBe('busy');
