@@ -7,6 +7,7 @@ import { createServer as createHttpServer, type IncomingMessage, request, type S
 import { type AddressInfo, createServer, type Server, type Socket } from 'node:net';
 import { type Duplex, pipeline } from 'node:stream';
 import type { JobFault } from '../job/job-fault.ts';
+import { meaningOf, meaningOfTunnel } from './proxy-answer.ts';
 import type { Upstream } from './upstream.ts';
 
 interface Link {
@@ -14,8 +15,6 @@ interface Link {
   onTrouble(fault: JobFault): void;
 }
 
-const PROXY_LOGIN_REQUIRED = 407;
-const GATEWAY_ERRORS = [502, 503, 504];
 const HOP_BY_HOP = /^(?:(?:proxy-)?connection|keep-alive)$/i;
 const MAX_HEADER_BYTES = 256 * 1024;
 const SOCKS_NO_ACCEPTABLE_LOGIN = 0xff;
@@ -38,10 +37,11 @@ function relayRequest(asked: IncomingMessage, reply: ServerResponse, link: Link)
     const onward = forward(asked, proxy, link).on('error', () => reply.destroy());
     const answered = (answer: IncomingMessage): void => {
       const status = answer.statusCode ?? 0;
-      if (status === PROXY_LOGIN_REQUIRED) link.onTrouble(link.upstream.refusal());
+      const meaning = meaningOf(answer);
+      if (meaning === 'login') link.onTrouble(link.upstream.refusal());
       // To page.goto, a proxy's own page about a site that is down would be a page that loaded.
-      const siteDown = GATEWAY_ERRORS.includes(status) && 'upgrade-insecure-requests' in asked.headers;
-      if (siteDown || status === PROXY_LOGIN_REQUIRED || status < 200) reply.destroy();
+      const siteDown = meaning === 'no-site' && 'upgrade-insecure-requests' in asked.headers;
+      if (siteDown || meaning === 'login' || status < 200) reply.destroy();
       else pipeline(answer, reply.writeHead(status, closing(answer.rawHeaders)), () => {});
     };
     // Node throws on a header that it will not send on, which must not end the job.
@@ -55,10 +55,11 @@ function relayRequest(asked: IncomingMessage, reply: ServerResponse, link: Link)
 function relayTunnel(asked: IncomingMessage, client: Duplex, head: Buffer, link: Link): void {
   withProxy(client, link, (proxy) => {
     const onward = forward(asked, proxy, link).on('error', () => client.destroy());
-    onward.end().on('connect', ({ statusCode = 0 }, _socket, early) => {
-      if (statusCode === PROXY_LOGIN_REQUIRED) link.onTrouble(link.upstream.refusal());
+    onward.end().on('connect', (answer, _socket, early) => {
+      const meaning = meaningOfTunnel(answer);
+      if (meaning === 'login') link.onTrouble(link.upstream.refusal());
       // Playwright's `request` would take the proxy's refusal for the site's response.
-      if (statusCode >= 300) return void client.destroy();
+      if (meaning !== 'site') return void client.destroy();
       client.write(Buffer.concat([Buffer.from('HTTP/1.1 200 Connection established\r\n\r\n'), early]));
       proxy.write(head);
       join(client, proxy);

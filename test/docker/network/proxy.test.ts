@@ -38,6 +38,12 @@ test.each([
     'HTTP/1.1 407 No\r\n\r\n',
     ['asks for a user and password'],
   ],
+  [
+    'http',
+    'GET http://shop.test/ HTTP/1.1\r\nHost: shop.test\r\n\r\n',
+    'HTTP/1.0 401 No\r\nServer: tinyproxy/1.11.1\r\n\r\n',
+    ['asks for a user and password'],
+  ],
   ['socks5', Buffer.from([5, 1, 0]), Buffer.from([5, 255]), ['asks for a login']],
   ['http', 'CONNECT shop.test:443 HTTP/1.1\r\nHost: shop.test\r\n\r\n', 'HTTP/1.1 403 No\r\n\r\n', []],
   ['http', 'GET http://shop.test/ HTTP/1.1\r\nHost: shop.test\r\n\r\n', 'Not HTTP', []],
