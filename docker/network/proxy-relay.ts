@@ -5,7 +5,7 @@
 import { once } from 'node:events';
 import { createServer as createHttpServer, type IncomingMessage, request, type ServerResponse } from 'node:http';
 import { type AddressInfo, createServer, type Server, type Socket } from 'node:net';
-import { type Duplex, pipeline } from 'node:stream';
+import { pipeline } from 'node:stream';
 import type { JobFault } from '../job/job-fault.ts';
 import { meaningOf, meaningOfTunnel } from './proxy-answer.ts';
 import type { Upstream } from './upstream.ts';
@@ -26,7 +26,7 @@ export async function startRelay(upstream: Upstream, onTrouble: Link['onTrouble'
     ? createServer((client) => relaySocks(client, link))
     : createHttpServer({ maxHeaderSize: MAX_HEADER_BYTES, requestTimeout: 0 })
         .on('request', (asked, reply) => relayRequest(asked, reply, link))
-        .on('connect', (asked, client, head) => relayTunnel(asked, client, head, link));
+        .on('connect', (asked, client, head) => relayTunnel(asked, client as Socket, head, link));
   server.on('connection', (client: Socket) => client.setNoDelay().on('error', () => {}));
   await once(server.listen({ host: '127.0.0.1', port: 0 }).unref(), 'listening');
   return `${upstream.isSocks ? 'socks5' : 'http'}://127.0.0.1:${(server.address() as AddressInfo).port}`;
@@ -52,14 +52,14 @@ function relayRequest(asked: IncomingMessage, reply: ServerResponse, link: Link)
   });
 }
 
-function relayTunnel(asked: IncomingMessage, client: Duplex, head: Buffer, link: Link): void {
+function relayTunnel(asked: IncomingMessage, client: Socket, head: Buffer, link: Link): void {
   withProxy(client, link, (proxy) => {
-    const onward = forward(asked, proxy, link).on('error', () => client.destroy());
+    const onward = forward(asked, proxy, link).on('error', () => drop(client));
     onward.end().on('connect', (answer, _socket, early) => {
       const meaning = meaningOfTunnel(answer);
       if (meaning === 'login') link.onTrouble(link.upstream.refusal());
       // Playwright's `request` would take the proxy's refusal for the site's response.
-      if (meaning !== 'site') return void client.destroy();
+      if (meaning !== 'site') return drop(client);
       client.write(Buffer.concat([Buffer.from('HTTP/1.1 200 Connection established\r\n\r\n'), early]));
       proxy.write(head);
       join(client, proxy);
@@ -77,7 +77,7 @@ function relaySocks(client: Socket, link: Link): void {
 }
 
 /** Gives `use` a connection to the proxy that lasts as long as `client`. */
-function withProxy(client: Duplex | ServerResponse, { upstream, onTrouble }: Link, use: (proxy: Socket) => void): void {
+function withProxy(client: Socket | ServerResponse, { upstream, onTrouble }: Link, use: (proxy: Socket) => void): void {
   const connected = (proxy: Socket): void => {
     if (client.destroyed) return void proxy.destroy();
     client.once('close', () => proxy.destroy());
@@ -85,12 +85,18 @@ function withProxy(client: Duplex | ServerResponse, { upstream, onTrouble }: Lin
   };
   const failed = (fault: JobFault): void => {
     onTrouble(fault);
-    client.destroy();
+    drop(client);
   };
   upstream
     .connect()
     .then(connected, failed)
-    .catch(() => client.destroy());
+    .catch(() => drop(client));
+}
+
+/** With a reset: when a tunnel is merely closed, Node's `fetch` asks for it again at once, and without end. */
+function drop(client: Socket | ServerResponse): void {
+  if ('resetAndDestroy' in client && !client.destroyed) client.resetAndDestroy();
+  else client.destroy();
 }
 
 function forward(asked: IncomingMessage, proxy: Socket, { upstream }: Link): ReturnType<typeof request> {
@@ -109,7 +115,7 @@ function closing(rawHeaders: string[]): string[] {
   return [...rawHeaders.filter(isKept), 'Connection', 'close'];
 }
 
-function join(client: Duplex, proxy: Socket): void {
+function join(client: Socket, proxy: Socket): void {
   proxy.on('error', () => client.destroy());
   client.pipe(proxy).pipe(client);
 }

@@ -98,6 +98,7 @@ test('a proxy carries the test; a site that is down behind it fails, and its own
     test('https down', ({ page }) => page.goto('https://down.test/'));
     test('http down', ({ page }) => page.goto('http://down.test/'));
     test('api down', ({ request }) => request.get('http://down.test/'));
+    test('fetch down', () => fetch('https://down.test/'));
     test('dying', ({ request }) => request.get('https://inside.test/die'));
     test('after', ({ request }) => request.get('https://inside.test/').catch(() => {}));`,
     {
@@ -120,7 +121,7 @@ test('a proxy carries the test; a site that is down behind it fails, and its own
     undefined,
     undefined,
   ]);
-  for (const title of ['https down', 'http down', 'api down']) {
+  for (const title of ['https down', 'http down', 'api down', 'fetch down']) {
     expect(['Global status', 'Failure cause', 'Runner status'].map(run.agent(title).value), title).toEqual([
       0,
       'connection',

@@ -56,8 +56,11 @@ test.each([
       heard.push(message),
     );
     const client = connect(Number(new URL(relay).port), '127.0.0.1');
-    client.resume().write(asked);
-    await once(client, 'close');
+    client
+      .on('error', () => {})
+      .resume()
+      .write(asked);
+    await new Promise((closed) => client.on('close', closed));
     expect(heard).toEqual(troubles.map((trouble) => `The proxy 127.0.0.1:${port} ${trouble}.`));
   },
 );
