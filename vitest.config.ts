@@ -12,7 +12,13 @@ export default defineConfig({
     projects: [
       {
         plugins: [containerCode],
-        test: { name: 'unit', include: ['test/**/*.test.ts'], exclude: ['test/e2e/**'], testTimeout: 60_000 },
+        test: {
+          name: 'unit',
+          include: ['test/**/*.test.ts'],
+          exclude: ['test/e2e/**'],
+          maxWorkers: '100%',
+          testTimeout: 60_000,
+        },
       },
       {
         plugins: [containerCode],

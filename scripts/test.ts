@@ -1,10 +1,13 @@
 import { messageOf } from '../runner/fault.ts';
 import { show } from './command.ts';
 import { installTools, TEST_TOOLS } from './environment/system-tools.ts';
-import { acquireEngine } from './environment/test-engine.ts';
+import { acquireEngine, type TestEngine } from './environment/test-engine.ts';
 
 const skipped: string[] = [];
-const passed = (await checkAndBuild()) && (await test());
+// A first set-up takes minutes and mostly one core, so the checks run beside it.
+const [built, engine] = await Promise.all([checkAndBuild(), setUp()]);
+const passed = built && (await test(engine));
+await engine?.release();
 const incomplete = skipped.length > 0;
 
 if (incomplete) {
@@ -21,18 +24,18 @@ async function checkAndBuild(): Promise<boolean> {
   return true;
 }
 
-async function test(): Promise<boolean> {
+async function setUp(): Promise<TestEngine | undefined> {
   const missing = await installTools(TEST_TOOLS);
   if (missing.length > 0) skipped.push(`the tests that need ${missing.join(', ')}.`);
-
-  const engine = await acquireEngine().catch((error) => {
-    skipped.push(`all end-to-end tests, for want of a Docker engine with the test images: ${messageOf(error)}`);
-  });
-  if (engine) process.env.DOCKER_HOST = engine.host;
-  const projects = engine ? [] : ['--project', 'unit'];
   try {
-    return (await show('npx', ['vitest', 'run', ...projects])) === 0;
-  } finally {
-    await engine?.release();
+    return await acquireEngine();
+  } catch (error) {
+    skipped.push(`all end-to-end tests, for want of a Docker engine with the test images: ${messageOf(error)}`);
+    return undefined;
   }
+}
+
+async function test(engine: TestEngine | undefined): Promise<boolean> {
+  if (engine) process.env.DOCKER_HOST = engine.host;
+  return (await show('npx', ['vitest', 'run', ...(engine ? [] : ['--project', 'unit'])])) === 0;
 }
