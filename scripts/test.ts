@@ -1,13 +1,10 @@
 import { messageOf } from '../runner/fault.ts';
 import { show } from './command.ts';
 import { installTools, TEST_TOOLS } from './environment/system-tools.ts';
-import { acquireEngine, type TestEngine } from './environment/test-engine.ts';
+import { acquireEngine } from './environment/test-engine.ts';
 
 const skipped: string[] = [];
-// A first set-up takes minutes and mostly one core, so the checks run beside it.
-const [built, engine] = await Promise.all([checkAndBuild(), setUp()]);
-const passed = built && (await test(engine));
-await engine?.release();
+const passed = (await checkAndBuild()) && (await test());
 const incomplete = skipped.length > 0;
 
 if (incomplete) {
@@ -24,18 +21,18 @@ async function checkAndBuild(): Promise<boolean> {
   return true;
 }
 
-async function setUp(): Promise<TestEngine | undefined> {
+async function test(): Promise<boolean> {
   const missing = await installTools(TEST_TOOLS);
   if (missing.length > 0) skipped.push(`the tests that need ${missing.join(', ')}.`);
-  try {
-    return await acquireEngine();
-  } catch (error) {
-    skipped.push(`all end-to-end tests, for want of a Docker engine with the test images: ${messageOf(error)}`);
-    return undefined;
-  }
-}
 
-async function test(engine: TestEngine | undefined): Promise<boolean> {
+  const engine = await acquireEngine().catch((error) => {
+    skipped.push(`all end-to-end tests, for want of a Docker engine with the test images: ${messageOf(error)}`);
+  });
   if (engine) process.env.DOCKER_HOST = engine.host;
-  return (await show('npx', ['vitest', 'run', ...(engine ? [] : ['--project', 'unit'])])) === 0;
+  const projects = engine ? [] : ['--project', 'unit'];
+  try {
+    return (await show('npx', ['vitest', 'run', ...projects])) === 0;
+  } finally {
+    await engine?.release();
+  }
 }
