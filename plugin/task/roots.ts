@@ -10,10 +10,13 @@ export interface Roots {
   debug: string;
 }
 
+/** Where debug folders go, in the `incomingdir` of Pandora's server. */
+export const DEBUG_FOLDER = 'discovery/tmp/playwright';
+
 export const DEFAULT_ROOTS: Roots = {
   projects: '/etc/pandora_playwright/projects',
   keys: '/etc/pandora_playwright/keys',
-  debug: '/var/spool/pandora/data_in/discovery/tmp/playwright',
+  debug: `/var/spool/pandora/data_in/${DEBUG_FOLDER}`,
 };
 
 const MAX_PATH_LENGTH = 4096;

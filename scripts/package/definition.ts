@@ -1,4 +1,5 @@
 import { NOT_SEALED } from '../../plugin/task/password.ts';
+import { DEBUG_FOLDER } from '../../plugin/task/roots.ts';
 import { SETTINGS, type Setting, type SettingKey } from '../../plugin/task/settings.ts';
 import { VERSION } from '../../plugin/version.ts';
 import { fieldFor } from '../../plugin/wizard/field.ts';
@@ -35,7 +36,7 @@ function extension(): IniEntry[] {
   const monitor = [
     `'_runner_' -c '_fileConf_' -s '${fileMacro('test')}'`,
     "-t '__taskMD5__' -i '__taskInterval__' -g '__taskGroupID__'",
-    "--debug-root '__incomingDir__/discovery/tmp/playwright'",
+    `--debug-root '__incomingDir__/${DEBUG_FOLDER}'`,
     ...SETTING_KEYS.map((key) => `--field '${key}=${fileMacro(key)}'`),
   ];
   return [
