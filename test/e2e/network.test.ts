@@ -2,20 +2,14 @@ import { expect, test } from 'vitest';
 import { makeAuthority } from '../support/certificates.ts';
 import { readDiscovery } from '../support/discovery.ts';
 import { CONTRACT_IMAGE, containersOf, docker, waitFor } from '../support/engine.ts';
-import { type Monitored, monitor, spawnMonitor } from '../support/monitor.ts';
+import { expectFault } from '../support/faults.ts';
+import { monitor, spawnMonitor } from '../support/monitor.ts';
 import { createNetwork } from '../support/network.ts';
 import { PROXY_SERVER } from '../support/proxy.ts';
 import { startSite } from '../support/site.ts';
 
 const LOGIN = 'ann:s3cr%40t%2Fpw';
 const VISIT = `test('visit', ({ page }) => page.goto('http://inside.test/'));`;
-
-function expectFault(run: Monitored, title: string, text: string): void {
-  expect(run.code).toBe(1);
-  expect(run.agent(title).modules).toEqual([
-    expect.objectContaining({ name: 'Runner status', data: 0, description: expect.stringContaining(text) }),
-  ]);
-}
 
 test('a private authority is trusted on a Docker network, and bad certificates still fail', async () => {
   const [authority, stranger] = [makeAuthority(), makeAuthority()];
@@ -74,7 +68,7 @@ test('what keeps a task from its network is a fault that says so', async () => {
     [{ proxy: 'http://absent.test:3128' }, 'The proxy absent.test:3128 cannot be reached'],
     [{ proxy: 'socks5://127.0.0.1:1080' }, 'ECONNREFUSED'],
   ];
-  for (const [settings, fault] of cases) expectFault(await monitor(VISIT, settings), 'visit', fault);
+  for (const [settings, fault] of cases) expectFault(await monitor(VISIT, settings), fault, ['visit']);
 });
 
 test('a proxy carries the test; a site that is down behind it fails, and its own death is a fault', async () => {
@@ -128,14 +122,14 @@ test('a proxy carries the test; a site that is down behind it fails, and its own
       1,
     ]);
   }
-  for (const title of ['dying', 'after']) expectFault(run, title, `The proxy ${new URL(proxy).host} `);
+  expectFault(run, `The proxy ${new URL(proxy).host} `, ['dying', 'after']);
   expect(run.stdout).not.toContain('s3cr');
 });
 
 test('a proxy that refuses the login is a fault, and a SOCKS proxy needs none', async () => {
   const proxy = new URL(await startSite(PROXY_SERVER));
   const refused = await monitor(VISIT, { proxy: `ann:wrong@${proxy.host}` });
-  expectFault(refused, 'visit', 'refuses the user and password');
+  expectFault(refused, 'refuses the user and password', ['visit']);
 
   const socks = await monitor(`${VISIT} test('down', ({ request }) => request.get('http://down.test/'));`, {
     proxy: `socks5://${proxy.hostname}`,
@@ -147,5 +141,5 @@ test('a proxy that refuses the login is a fault, and a SOCKS proxy needs none', 
 test('a proxy that is frozen when the deadline cuts a test off is a fault', async () => {
   const proxy = await startSite(`require('net').createServer((client) => client.on('error', () => {})).listen(8080);`);
   const run = await monitor(VISIT, { proxy, run_timeout: 25, global_timeout: 120 });
-  expectFault(run, 'visit', 'does not answer: nothing came in 5 s');
+  expectFault(run, 'does not answer: nothing came in 5 s', ['visit']);
 });

@@ -4,9 +4,10 @@ import { sealPassword } from '../../plugin/task/password.ts';
 import { runBinary } from '../support/binary.ts';
 import { readDiscovery } from '../support/discovery.ts';
 import { containersOf, docker, waitFor } from '../support/engine.ts';
+import { expectFault } from '../support/faults.ts';
 import { tempDir } from '../support/files.ts';
 import { closedPort } from '../support/loopback.ts';
-import { type Monitored, type MonitorOptions, monitor, spawnMonitor, writeConf } from '../support/monitor.ts';
+import { type MonitorOptions, monitor, spawnMonitor, writeConf } from '../support/monitor.ts';
 import { NO_SSHD, startRelay, startSshd, TRANSPORTS } from '../support/sshd.ts';
 import { startTentacle } from '../support/tentacle-server.ts';
 
@@ -21,11 +22,6 @@ const remote = (spec: string, settings: object, options?: MonitorOptions) =>
 
 const started = (task: string) =>
   waitFor('the container', () => docker('ps', '--quiet', `--filter=label=pandora_playwright.task=${task}`));
-
-function expectFault(run: Pick<Monitored, 'code' | 'stderr' | 'info' | 'agent'>, message: string): void {
-  expect(run).toMatchObject({ code: 1, stderr: '', info: expect.stringContaining(message) });
-  expect(run.agent('shop').modules).toMatchObject([{ name: 'Runner status', data: 0 }]);
-}
 
 describe.skipIf(NO_SSHD).each(Object.entries(TRANSPORTS))('over %s', (transport, config) => {
   test('a browser test runs on the host after one login, and leaves nothing there', async () => {
@@ -54,7 +50,7 @@ describe.skipIf(NO_SSHD).each(Object.entries(TRANSPORTS))('over %s', (transport,
     relay.cut();
 
     const run = await done;
-    expectFault({ ...run, ...readDiscovery(run) }, 'The SSH connection to worker@127.0.0.1 was lost');
+    expectFault({ ...run, ...readDiscovery(run) }, 'The SSH connection to worker@127.0.0.1 was lost', ['shop']);
     await waitFor('the container to go', async () => (await containersOf(task)).length === 0);
   });
 
@@ -69,19 +65,24 @@ describe.skipIf(NO_SSHD).each(Object.entries(TRANSPORTS))('over %s', (transport,
 
   test("no Docker on the host, and no permission on Docker's socket, each say so", async () => {
     const [bare, sshd] = [await startSshd({ config, docker: 'absent' }), await startSshd({ config })];
-    expectFault(await remote(PASSING, bare.settings), 'Docker was not found on 127.0.0.1');
-    expectFault(await remote(PASSING, { ...sshd.settings, ssh_user: 'guest' }), 'usermod -aG docker guest');
+    expectFault(await remote(PASSING, bare.settings), 'Docker was not found on 127.0.0.1', ['shop']);
+    const guest = await remote(PASSING, { ...sshd.settings, ssh_user: 'guest' });
+    expectFault(guest, "no permission to use Docker's socket", ['shop']);
+    expect(guest.info).toContain('usermod -aG docker guest');
   });
 });
 
 describe.skipIf(NO_SSHD)('logging in', () => {
   test('a wrong password and a closed port each say so', async () => {
     const [sshd, port] = [await startSshd(), await closedPort()];
-    expectFault(await remote(PASSING, { ...sshd.settings, ssh_password: 'not-this-one' }), 'SSH refused the password');
+    expectFault(await remote(PASSING, { ...sshd.settings, ssh_password: 'not-this-one' }), 'SSH refused the password', [
+      'shop',
+    ]);
     expect(sshd.logged(/Failed password/)).toBe(1);
     expectFault(
       await remote(PASSING, { ...sshd.settings, ssh_port: port }),
       `Nothing listens for SSH on 127.0.0.1:${port}`,
+      ['shop'],
     );
   });
 
@@ -95,7 +96,9 @@ describe.skipIf(NO_SSHD)('logging in', () => {
 
     relay.to = after.port;
     const refused = await run({});
-    expectFault(refused, `has changed: it is ${after.fingerprints.ed25519}, and was ${before.fingerprints.ed25519}.`);
+    expectFault(refused, `has changed: it is ${after.fingerprints.ed25519}, and was ${before.fingerprints.ed25519}.`, [
+      'shop',
+    ]);
     expect(after.logged(/password/)).toBe(0);
 
     expect((await run({ ssh_host_key: after.fingerprints.ed25519 })).code).toBe(0);

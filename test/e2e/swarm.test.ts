@@ -6,6 +6,7 @@ import { addLayer } from '../../scripts/environment/docker.ts';
 import { runBinary } from '../support/binary.ts';
 import { type Discovery, readDiscovery } from '../support/discovery.ts';
 import { CONTRACT_IMAGE, waitFor } from '../support/engine.ts';
+import { expectFault } from '../support/faults.ts';
 import { tempDir } from '../support/files.ts';
 import { type MonitorOptions, monitor, type Spec, spawnMonitor, writeConf } from '../support/monitor.ts';
 import { NO_SSHD, startSshd, TRANSPORTS } from '../support/sshd.ts';
@@ -23,12 +24,6 @@ const run = (spec: Spec, settings = {}, options?: MonitorOptions) =>
 function start(spec: Spec, settings = {}, options?: MonitorOptions) {
   const running = spawnMonitor(spec, { ...ON_SWARM, ...settings }, options);
   return { ...running, result: () => running.done.then((ended) => ({ ...ended, ...readDiscovery(ended) })) };
-}
-
-function expectFault(faulted: Discovery & { code: number | null }, message: string | RegExp): void {
-  expect(faulted.info).toMatch(message);
-  expect(faulted.code).toBe(1);
-  expect(faulted.agent('shop').modules).toMatchObject([{ name: 'Runner status', data: 0 }]);
 }
 
 describe.skipIf(NO_SWARM)('on a Swarm of two engines', () => {
@@ -154,13 +149,13 @@ describe.skipIf(NO_SWARM)('on a Swarm of two engines', () => {
 
     await swarm.only('worker');
     const missing = await run(PASSING, { docker_image: tag });
-    expectFault(missing, `(${NODE_ADDRESS.worker}), or is another build`);
+    expectFault(missing, `(${NODE_ADDRESS.worker}), or is another build`, ['shop']);
     expect(missing.info).toContain(`docker pull ${tag}`);
 
     await swarm.only('manager');
     await swarm.manager.docker('rmi', '--force', tag);
     await derive('rm "$(command -v node)"', []);
-    expectFault(await run(PASSING, { docker_image: tag }), /Node does not start in image .*No such file/);
+    expectFault(await run(PASSING, { docker_image: tag }), /Node does not start in image .*No such file/, ['shop']);
   });
 
   test('a task never overlaps itself, can override itself, and cleans up on SIGTERM', async () => {
@@ -168,7 +163,7 @@ describe.skipIf(NO_SWARM)('on a Swarm of two engines', () => {
     const first = start(HANGING);
     const { task } = first;
     const container = await containerOn(swarm.worker, task);
-    expectFault(await run(PASSING, {}, { task }), 'An earlier run of this task is still running');
+    expectFault(await run(PASSING, {}, { task }), 'An earlier run of this task is still running', ['shop']);
 
     const second = start(HANGING, { override_container: true }, { task });
     const running = await waitFor('the second container', async () => {
@@ -176,10 +171,12 @@ describe.skipIf(NO_SWARM)('on a Swarm of two engines', () => {
       return ids !== container && ids;
     });
     expect(running).not.toContain(container);
-    expectFault(await first.result(), 'a newer run of the task overrode this one');
+    const overridden = await first.result();
+    expectFault(overridden, 'stopped before its tests had finished', ['shop']);
+    expect(overridden.info).toContain('a newer run of the task overrode this one');
 
     second.child.kill('SIGTERM');
-    expectFault(await second.result(), 'stopped by SIGTERM');
+    expectFault(await second.result(), 'stopped by SIGTERM', ['shop']);
     await swarm.containersGone(task);
   });
 
@@ -198,7 +195,7 @@ describe.skipIf(NO_SWARM)('on a Swarm of two engines', () => {
     ];
     await Promise.all([busy, tooLate, late].map(({ task }) => swarm.serviceOf(task)));
     for (const { child } of [tooLate, late]) child.kill('SIGKILL');
-    expectFault(await busy.result(), /Worker busy: .*insufficient resources on 1 node/);
+    expectFault(await busy.result(), /Worker busy: .*insufficient resources on 1 node/, ['shop']);
 
     await docker('service', 'rm', 'hog');
     const ended = (task: string) =>
@@ -230,9 +227,9 @@ describe.skipIf(NO_SWARM)('on a Swarm of two engines', () => {
     await swarm.only('manager', 'worker');
 
     await swarm.worker.docker('kill', container);
-    expectFault(await killed.result(), 'stopped before its tests had finished (exit code 137)');
+    expectFault(await killed.result(), 'stopped before its tests had finished (exit code 137)', ['shop']);
     await swarm.cut();
-    expectFault(await lost.result(), `(${NODE_ADDRESS.worker}) was lost before its tests had finished`);
+    expectFault(await lost.result(), `(${NODE_ADDRESS.worker}) was lost before its tests had finished`, ['shop']);
 
     const created = ['events', '--since=5m', '--until=0s', '--filter=type=container', '--filter=event=create'];
     for (const { task, result } of [killed, lost]) {
