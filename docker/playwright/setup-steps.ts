@@ -14,7 +14,9 @@ export function isSetup(step: TestStep): boolean {
 export function whereabouts(step: TestStep): Whereabouts {
   const open = step.duration < 0 ? step : step.parent;
   if (!open || !isSetup(open)) return {};
-  return { where: clip(open.title, MAX_TITLE_LENGTH), opening: isPlaywrightsOwn(open) && isBeforeHooks(rootOf(open)) };
+  // A fixture is set up before the test, or inside the hook that first asks for it. Elsewhere it is being torn down.
+  const settingUp = open.parent !== undefined && (isBeforeHooks(open.parent) || isSetup(open.parent));
+  return { where: clip(open.title, MAX_TITLE_LENGTH), opening: settingUp && isPlaywrightsOwn(open) };
 }
 
 /** The hook or fixture that threw `message`, as the titles that lead to it and to the step inside it. */
@@ -62,8 +64,4 @@ function isPlaywrightsOwn(step: TestStep): boolean {
 
 function isBeforeHooks(step: TestStep): boolean {
   return step.title === 'Before Hooks';
-}
-
-function rootOf(step: TestStep): TestStep {
-  return step.parent ? rootOf(step.parent) : step;
 }
