@@ -10,18 +10,18 @@ import { type PrivateEngine, startPrivateEngine } from './environment/private-en
 import { launchShop } from './environment/site.ts';
 import { waitFor } from './environment/wait.ts';
 import { JUDGE_SCENARIOS } from './soak/judge-scenarios.ts';
-import { INTERVAL_SECONDS, Lane, type Verdict } from './soak/lane.ts';
+import { INTERVAL_SECONDS, Lane, type Mode, type Verdict } from './soak/lane.ts';
 import { LOCATION_SCENARIOS } from './soak/location-scenarios.ts';
 import { SCENARIOS, type Scenario } from './soak/scenarios.ts';
 
 interface Result extends Verdict {
   scenario: Scenario;
-  kept: boolean;
+  mode: Mode;
   right: boolean;
 }
 
-/** Whether each of the tasks that run side by side has `keep_warm`. */
-const LANES = [false, false, true];
+/** The tasks that run side by side. */
+const LANES: Mode[] = ['fresh', 'fresh', 'keep_warm', 'reuse_browser'];
 
 const KINDS = [...SCENARIOS, ...JUDGE_SCENARIOS, ...LOCATION_SCENARIOS].filter(({ name }) =>
   name.includes(process.argv[3] ?? ''),
@@ -57,7 +57,7 @@ async function soak(engine: PrivateEngine, madrid: PrivateEngine, dir: string): 
   mkdirSync(rig.scratch);
 
   const beganAtMs = performance.now();
-  const lanes = LANES.map((kept, index) => new Lane(rig, dir, `soak-${index}`, kept));
+  const lanes = LANES.map((mode, index) => new Lane(rig, dir, `soak-${index}`, mode));
   // One iterator for all lanes: each takes the next run as it becomes free.
   const turns = Array.from({ length: runs }).keys();
   const results = (await Promise.all(lanes.map((lane) => work(lane, turns)))).flat();
@@ -95,16 +95,16 @@ async function work(lane: Lane, turns: Iterable<number>): Promise<Result[]> {
     const verdict = await (await scenario.start(lane, jitterMs)).done;
     const { allowed, says = /./ } = scenario;
     const right = allowed.some((outcome) => outcome === verdict.outcome) && says.test(verdict.detail);
-    const line = `${turn + 1}/${runs} ${scenario.name}${lane.kept ? ' (keep_warm)' : ''}: ${verdict.outcome}`;
+    const line = `${turn + 1}/${runs} ${scenario.name} (${lane.mode}): ${verdict.outcome}`;
     console.error(right ? line : `${line}, WRONG. ${verdict.detail.slice(0, 2000)}`);
-    results.push({ ...verdict, scenario, kept: lane.kept, right });
+    results.push({ ...verdict, scenario, mode: lane.mode, right });
   }
   return results;
 }
 
 function table(results: readonly Result[]): string {
   const row = (name: string, expected: string, some: readonly Result[]): string =>
-    `| ${name} | ${expected} | ${some.length} | ${some.filter(({ kept }) => kept).length} | ${some.filter(({ right }) => right).length} |`;
+    `| ${name} | ${expected} | ${some.length} | ${some.filter(({ mode }) => mode !== 'fresh').length} | ${some.filter(({ right }) => right).length} |`;
   const rows = KINDS.map((kind) =>
     row(
       kind.name,
@@ -112,6 +112,6 @@ function table(results: readonly Result[]): string {
       results.filter(({ scenario }) => scenario === kind),
     ),
   );
-  const head = ['| Run | True result | Runs | With `keep_warm` | Right |', '| --- | --- | --: | --: | --: |'];
+  const head = ['| Run | True result | Runs | In a kept container | Right |', '| --- | --- | --: | --: | --: |'];
   return [...head, ...rows, row('All', '', results)].join('\n');
 }

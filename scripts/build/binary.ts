@@ -2,13 +2,14 @@ import { spawnSync } from 'node:child_process';
 import { mkdtemp, rename, rm, symlink } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import { delimiter, join } from 'node:path';
-import { BINARY, BUNDLE, DIST, VERSION } from '../project.ts';
+import { BINARY, DIST, VERSION } from '../project.ts';
 import type { EmbeddedNode } from './embedded-node.ts';
+import { prepareSeaFiles, type SeaFiles } from './sea-files.ts';
 
 interface SeaOptions {
   targets: { nodeRange: string; platform: string; arch: string; output: string }[];
   nodePath: string;
-  seaConfig: { useCodeCache: boolean };
+  seaConfig: Pick<SeaFiles, 'assets'>;
 }
 
 // pkg's command line always downloads a runtime. Only this untyped function can take a local one.
@@ -23,13 +24,14 @@ export async function buildBinary(node: EmbeddedNode): Promise<void> {
   const { TMPDIR: usualTemp, PATH: usualPath } = process.env;
   // pkg runs `npx postject` from its temporary folder, which finds our copy only from inside the project.
   process.env.TMPDIR = scratch;
-  // It has the `node` on PATH prepare the script and its code cache, which only that very version can load.
+  // It has the `node` on PATH prepare the blob, which only that very version can load.
   process.env.PATH = [scratch, usualPath].join(delimiter);
   try {
     await symlink(node.path, join(scratch, 'node'));
     const { platform, arch } = process;
     const targets = [{ nodeRange: `node${node.version}`, platform, arch, output }];
-    await sea(BUNDLE, { targets, nodePath: node.path, seaConfig: { useCodeCache: true } });
+    const { main, assets } = await prepareSeaFiles(node, scratch);
+    await sea(main, { targets, nodePath: node.path, seaConfig: { assets } });
     proveItRuns(output);
     await rename(output, BINARY);
   } finally {

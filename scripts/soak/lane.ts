@@ -15,6 +15,9 @@ export type Outcome = 'up' | 'down' | 'fault';
 /** A test file's source without its import, or a project's files by path. */
 export type Tests = string | Record<string, string>;
 
+/** How much stays between a task's runs. */
+export type Mode = 'fresh' | 'keep_warm' | 'reuse_browser';
+
 export interface Verdict {
   outcome: Outcome | 'invalid';
   detail: string;
@@ -47,13 +50,13 @@ export class Lane {
   readonly dir: string;
   readonly #rig: Rig;
   readonly #task: string;
-  readonly kept: boolean;
+  readonly mode: Mode;
 
-  constructor(rig: Rig, parent: string, task: string, kept: boolean) {
+  constructor(rig: Rig, parent: string, task: string, mode: Mode) {
     this.dir = join(parent, task);
     this.#rig = rig;
     this.#task = task;
-    this.kept = kept;
+    this.mode = mode;
     mkdirSync(join(this.dir, 'state'), { recursive: true });
   }
 
@@ -65,15 +68,16 @@ export class Lane {
   abroad(): Lane {
     const dir = join(this.dir, 'abroad');
     rmSync(dir, { recursive: true, force: true });
-    return new Lane({ ...this.#rig, engine: this.offices.madrid }, dir, `${this.#task}-abroad`, this.kept);
+    return new Lane({ ...this.#rig, engine: this.offices.madrid }, dir, `${this.#task}-abroad`, this.mode);
   }
 
   start(tests: Tests, settings = {}, { env = {}, verbose = false } = {}): Started {
     const { engine, shopUrl, scratch } = this.#rig;
     const [conf, spec] = [join(this.dir, 'conf.json'), join(this.dir, 'tests')];
     const given = { variables: `SHOP_URL=${shopUrl}`, secrets: `TOKEN=${SECRET}`, full_report: 1, page_metrics: 1 };
-    const worker = { docker_image: FULL_IMAGE, keep_warm: this.kept, max_concurrent: 8, run_timeout: 120 };
-    writeFileSync(conf, JSON.stringify({ ...given, ...worker, global_timeout: 100, ...settings }));
+    const worker = { docker_image: FULL_IMAGE, max_concurrent: 8, run_timeout: 120 };
+    const kept = { keep_warm: this.mode === 'keep_warm', reuse_browser: this.mode === 'reuse_browser' };
+    writeFileSync(conf, JSON.stringify({ ...given, ...worker, ...kept, global_timeout: 100, ...settings }));
     rmSync(spec, { recursive: true, force: true });
     if (typeof tests === 'string') writeFileSync(spec, `import { test, expect } from '@playwright/test';\n${tests}`);
     else writeFiles(spec, tests);

@@ -63,7 +63,8 @@ async function start(home: Lane, { settings, next = '', killed, boughtIn }: Stor
   const done = run.done.then(async (verdict) => {
     await Promise.all(doors.map((door) => door.stop()));
     // A kept container's run holds its place with one that never starts. Only the next run on that engine can sweep it.
-    if (killed === 'during' && lane.kept) await lane.start(`test('t', () => {});`, { keep_warm: false }).done;
+    if (killed === 'during' && lane.mode !== 'fresh')
+      await lane.start(`test('t', () => {});`, { keep_warm: false, reuse_browser: false }).done;
     const bought = (await offices.purchases(order)).sort().join();
     return bought === boughtIn.join()
       ? verdict
