@@ -1,7 +1,8 @@
 import { join } from 'node:path';
 import { EvidenceSender, type Outlet } from '../evidence/sender.ts';
+import type { ProxyWatch } from '../network/proxy-watch.ts';
 import type { Frame, PlannedTest, Starved } from '../protocol/frames.ts';
-import { JOB, type JobOptions, type Network } from '../protocol/job-spec.ts';
+import { JOB, type JobOptions } from '../protocol/job-spec.ts';
 import { checkControl } from '../witness/control.ts';
 import { Witness } from '../witness/witness.ts';
 import { BlockedTests } from './blocked-tests.ts';
@@ -9,6 +10,14 @@ import type { Launch } from './launch.ts';
 import { LimitWatch } from './limit-watch.ts';
 import { recordFrames } from './record.ts';
 import { Screenshots } from './screenshots.ts';
+
+interface Beginning {
+  controlUrl?: string;
+  proxy?: ProxyWatch;
+  deadlineAtMs: number;
+  /** Aborts as the job ends. */
+  over: AbortSignal;
+}
 
 /** Passes the reporter's frames on, adding what only the job's program can know: its own health, and evidence. */
 export class Relay {
@@ -23,6 +32,7 @@ export class Relay {
   /** For each running test, the count of limits reached from which on it is affected. */
   readonly #marks = new Map<string, number>();
   #blocked?: BlockedTests;
+  #proxy?: ProxyWatch;
   #lastMark = 0;
   #plan: PlannedTest[] = [];
 
@@ -34,13 +44,10 @@ export class Relay {
     this.#evidence = new EvidenceSender(dir, options.evidence, outlet);
   }
 
-  /** Playwright is about to start. `over` aborts as the job ends. */
-  begin(
-    launch: Launch,
-    args: string[],
-    { network, deadlineAtMs, over }: { network?: Network; deadlineAtMs: number; over: AbortSignal },
-  ): void {
-    const { controlUrl, proxy } = network ?? {};
+  /** Playwright is about to start. */
+  begin(launch: Launch, args: string[], { controlUrl, proxy, deadlineAtMs, over }: Beginning): void {
+    this.#proxy = proxy;
+    proxy?.expectDeadline(deadlineAtMs, over);
     const control = controlUrl ? () => checkControl(controlUrl, launch) : undefined;
     this.#witness.begin({ deadlineAtMs, over, control, proxied: proxy !== undefined });
     this.#blocked = new BlockedTests(launch, args, deadlineAtMs, this.#send);
@@ -48,12 +55,14 @@ export class Relay {
   }
 
   pass(frame: Frame): void {
-    this.#forward(frame);
-    this.#witness.see(frame);
+    const attempt = 'id' in frame ? (this.#attempts.get(frame.id) ?? 0) : 0;
+    this.#forward(frame, attempt);
+    this.#witness.see(frame, attempt);
+    this.#proxy?.see(frame, attempt);
     this.#blocked?.see(frame);
   }
 
-  #forward(frame: Frame): void {
+  #forward(frame: Frame, attempt: number): void {
     if (frame.type === 'plan') this.#plan = frame.tests;
     // A browser killed between two tests fails the second, so a test answers for all since the previous one ended.
     if (frame.type === 'begin') this.#marks.set(frame.id, this.#lastMark);
@@ -66,7 +75,6 @@ export class Relay {
     this.#lastMark = this.#limits.mark();
     this.#send({ ...frame, result: { ...frame.result, starved } });
 
-    const attempt = this.#attempts.get(frame.id) ?? 0;
     this.#attempts.set(frame.id, attempt + 1);
     this.#screenshots.add(frame.id, attempt, frame.result);
     this.#evidence.add(frame.id, attempt, frame.result);
@@ -85,7 +93,12 @@ export class Relay {
   /** Once Playwright has exited: sends its report, and the evidence still on its way. */
   async finish(): Promise<void> {
     for (const frame of recordFrames(join(this.#dir, JOB.report), this.#plan)) this.#send(frame);
-    await Promise.all([this.#witness.checked(), this.#blocked?.listed(), this.#screenshots.sent()]);
+    await Promise.all([
+      this.#witness.checked(),
+      this.#proxy?.checked(),
+      this.#blocked?.listed(),
+      this.#screenshots.sent(),
+    ]);
     await this.#evidence.finish();
   }
 }

@@ -44,18 +44,14 @@ export async function runJob(dir: string, { output, stop, network, start }: JobC
   const work = async (): Promise<Ending> => {
     writeFileSync(join(dir, JOB.options), JSON.stringify(spec.options));
     const { env, watchProxy } = await (network?.(spec) ?? openNetwork(dir, spec));
-    const proxyWatch = await watchProxy?.(send);
-    proxyWatch?.expectDeadline(deadlineAtMs, over.signal);
+    const proxy = await watchProxy?.(send);
     const launch = prepareLaunch(dir, { ...spec, env: { ...spec.env, ...env } });
     playwright = start?.(launch) ?? new PlaywrightProcess(launch);
     const files = spec.files?.map((file) => exactFileArgument(join(launch.cwd, file))) ?? [];
     const args = [...files, ...spec.args];
-    relay.begin(launch, args, { network: spec.network, deadlineAtMs, over: over.signal });
-    await playwright.run(args, (frame) => {
-      relay.pass(frame);
-      proxyWatch?.see(frame);
-    });
-    await Promise.all([relay.finish(), proxyWatch?.checked()]);
+    relay.begin(launch, args, { controlUrl: spec.network?.controlUrl, proxy, deadlineAtMs, over: over.signal });
+    await playwright.run(args, (frame) => relay.pass(frame));
+    await relay.finish();
     return { reason: 'finished' };
   };
   const ending = await Promise.race([work().catch(faulted), cutOff(spec.budgetMs, stop)]);

@@ -11,9 +11,8 @@ const LAST_CALL_MS = PATIENCE_MS + 2000;
 export class ProxyWatch {
   readonly #ping: () => Promise<void>;
   readonly #send: (frame: Frame) => void;
-  /** For each test, how many attempts have begun. */
-  readonly #begun = new Map<string, number>();
-  readonly #running = new Set<string>();
+  /** The running attempts, by their test's id. */
+  readonly #running = new Map<string, Spoil>();
   /** The failed attempts for which the proxy has yet to answer. */
   readonly #checks = new Map<Spoil, Promise<void>>();
 
@@ -23,23 +22,21 @@ export class ProxyWatch {
     this.#send = send;
   }
 
-  see(frame: Frame): void {
-    if (frame.type === 'begin') {
-      this.#begun.set(frame.id, (this.#begun.get(frame.id) ?? 0) + 1);
-      this.#running.add(frame.id);
-    }
-    if (frame.type !== 'result') return;
-    this.#running.delete(frame.id);
+  see(frame: Frame, attempt: number): void {
+    if (frame.type !== 'begin' && frame.type !== 'result') return;
+    const { id } = frame;
+    const spoil: Spoil = (fault) => this.#send({ type: 'spoiled', id, attempt, fault: JobFault.describe(fault) });
+    if (frame.type === 'begin') return void this.#running.set(id, spoil);
+    this.#running.delete(id);
     if (frame.result.status === 'passed' || frame.result.status === 'skipped') return;
     // A proxy that dies cuts its open connections just as a site would.
-    const spoil = this.#spoiler(frame.id);
     const check = this.#ping().catch(spoil);
     this.#checks.set(spoil, check);
     check.then(() => this.#checks.delete(spoil));
   }
 
   trouble(fault: unknown): void {
-    for (const id of this.#running) this.#spoiler(id)(fault);
+    for (const spoil of this.#running.values()) spoil(fault);
     this.#running.clear();
   }
 
@@ -58,10 +55,5 @@ export class ProxyWatch {
       Math.max(0, atMs - Date.now() - LAST_CALL_MS),
     ).unref();
     over?.addEventListener('abort', () => clearTimeout(lastCall));
-  }
-
-  #spoiler(id: string): Spoil {
-    const attempt = (this.#begun.get(id) ?? 0) - 1;
-    return (fault) => this.#send({ type: 'spoiled', id, attempt, fault: JobFault.describe(fault) });
   }
 }

@@ -28,8 +28,8 @@ export class Witness {
   readonly #dir: string;
   readonly #send: (frame: Frame) => void;
   readonly #cpu = new CpuWatch();
-  readonly #latest = new Map<string, Attempt>();
-  readonly #running = new Set<Attempt>();
+  /** By their test's id. */
+  readonly #running = new Map<string, Attempt>();
   readonly #checks: Promise<void>[] = [];
   #ways: Ways = {};
   #asking?: Promise<string | undefined>;
@@ -42,7 +42,7 @@ export class Witness {
   begin({ deadlineAtMs, over, ...ways }: Ways & { deadlineAtMs: number; over: AbortSignal }): void {
     this.#ways = ways;
     const lastCall = (): void => {
-      for (const attempt of this.#running) this.#testify(attempt, undefined);
+      for (const attempt of this.#running.values()) this.#testify(attempt, undefined);
     };
     const timer = setTimeout(lastCall, Math.max(0, deadlineAtMs - Date.now() - LAST_CALL_MS));
     over.addEventListener('abort', () => clearTimeout(timer));
@@ -53,25 +53,23 @@ export class Witness {
     this.#cpu.sample();
     if (this.#running.size === 0) return;
     const free = freeMb(this.#dir);
-    for (const attempt of this.#running) attempt.freeMb = Math.min(attempt.freeMb, free);
+    for (const attempt of this.#running.values()) attempt.freeMb = Math.min(attempt.freeMb, free);
   }
 
-  see(frame: Frame): void {
+  see(frame: Frame, attempt: number): void {
     if (frame.type === 'begin') {
-      const attempt = (this.#latest.get(frame.id)?.attempt ?? -1) + 1;
-      const begun = { id: frame.id, attempt, beganAtMs: performance.now(), freeMb: Number.MAX_SAFE_INTEGER };
-      this.#latest.set(frame.id, begun);
-      this.#running.add(begun);
+      const { id } = frame;
+      this.#running.set(id, { id, attempt, beganAtMs: performance.now(), freeMb: Number.MAX_SAFE_INTEGER });
     }
-    const attempt = frame.type === 'result' && this.#latest.get(frame.id);
-    if (!attempt || frame.type !== 'result') return;
-    if (frame.result.status !== 'skipped') this.#testify(attempt, frame.result);
-    this.#running.delete(attempt);
+    if (frame.type !== 'result') return;
+    const ended = this.#running.get(frame.id);
+    if (ended && frame.result.status !== 'skipped') this.#testify(ended, frame.result);
+    this.#running.delete(frame.id);
   }
 
   /** Once Playwright has exited, which a config's `globalTimeout` makes it do in the middle of a test. */
   async checked(): Promise<void> {
-    for (const attempt of this.#running) this.#testify(attempt, undefined);
+    for (const attempt of this.#running.values()) this.#testify(attempt, undefined);
     await Promise.all(this.#checks);
   }
 
@@ -88,7 +86,7 @@ export class Witness {
     const ask = async (): Promise<void> => {
       const [network, control] = await Promise.all([this.#network(result), this.#askControl()]);
       // An attempt that has ended since the last call has a testimony of its own.
-      if (!result && !this.#running.has(subject)) return;
+      if (!result && this.#running.get(id) !== subject) return;
       this.#send({ type: 'testimony', id, attempt, testimony: { ...seen, ...network, control } });
     };
     this.#checks.push(ask().catch(() => {}));

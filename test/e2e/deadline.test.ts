@@ -33,7 +33,7 @@ test('a test that loops for ever under timeout(1) fails alone, in time', async (
   expect(await containersOf(run.task)).toEqual([]);
 });
 
-test('tests that never had their time are a fault, and a killed runner leaves nothing', async () => {
+test('tests that never had their time are a fault, unless globalSetup took it, and a killed runner leaves nothing', async () => {
   const seconds = stretched(45);
   const limit = { run_timeout: seconds };
   const killed = spawnMonitor(DONE_THEN_WAITING, limit);
@@ -49,17 +49,29 @@ test('tests that never had their time are a fault, and a killed runner leaves no
       ...limit,
       global_timeout: 300,
     }),
+    monitor(
+      {
+        'playwright.config.js': `module.exports = { globalSetup: './setup.js' };`,
+        'setup.js': `module.exports = () => new Promise(() => setInterval(() => {}, 1000));`,
+        'a.spec.js': `for (const page of ['cart']) require('@playwright/test').test(page, () => {});`,
+      },
+      limit,
+    ),
   ]);
   await reachedIn(killed.task);
   killed.child.kill('SIGKILL');
-  const [hung, loading, opening] = await waiting;
+  const [hung, loading, opening, blocked] = await waiting;
 
   expectFault(hung, `${seconds} s ran out before 1 of 3 tests`, ['third']);
   expect(['slow', 'hung'].map((title) => hung.agent(title).value('Global status'))).toEqual([0, 0]);
   expectFault(loading, /still loading/, ['t']);
   expect(loading.summary.Remedy).toMatch(/endless loop/);
   expectFault(opening, `${seconds} s ran out before 1 of 1 tests`, ['t']);
-  for (const { task } of [hung, loading, opening]) expect(await containersOf(task)).toEqual([]);
+  expect(blocked.agent('a.spec.js > cart').module('Global status')).toMatchObject({
+    data: 0,
+    description: expect.stringMatching(/^Not run: globalSetup/),
+  });
+  for (const { task } of [hung, loading, opening, blocked]) expect(await containersOf(task)).toEqual([]);
   await waitFor(
     'the container to end itself',
     async () => (await containersOf(killed.task)).length === 0,

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
+import { capture } from '../../scripts/command.ts';
 import { runBinary } from '../support/binary.ts';
 import { readDiscovery } from '../support/discovery.ts';
 import {
@@ -120,11 +121,15 @@ test('a test or a browser over the memory limit is a fault, and the other tests 
   expect(run.agent('down').value('Global status')).toBe(0);
 });
 
-test('the engine is stopped during a run, and stays stopped for the next', { timeout: 400_000 }, async () => {
+test("the engine's bridge dies, and then the engine, during a run and for the next", { timeout: 400_000 }, async () => {
   const engine = await startPrivateEngine('stopped');
   onTestFinished(engine.stop);
   await engine.addImage(FULL_IMAGE);
   const env = { DOCKER_HOST: engine.host };
+  await capture('ip', ['-netns', engine.namespace, 'link', 'set', 'docker0', 'down']);
+  const cutOff = await monitor(`test('t', ({ request }) => request.get('http://192.0.2.1/'));`, {}, { env });
+  expectFault(cutOff, /container has no route to 192\.0\.2\.1/, ['t']);
+
   const { done, task, stateDir } = spawnMonitor(DONE_THEN_WAITING, {}, { env });
   await reachedIn(task, engine.docker);
   await engine.stop();

@@ -19,7 +19,7 @@ test.each([
   const spoiled: string[] = [];
   const watch = new ProxyWatch(ping, (frame) => void (frame.type === 'spoiled' && spoiled.push(frame.id)));
   const see = (...frames: (Frame | Frame[])[]) => {
-    for (const frame of frames.flat()) watch.see(frame);
+    for (const frame of frames.flat()) watch.see(frame, 0);
   };
   watch.expectDeadline(Date.now() + 20_000);
   await vi.advanceTimersByTimeAsync(17_000);

@@ -128,3 +128,11 @@ test('a webServer that dies is named, with its last words', async () => {
   );
   expect(fault?.message).toMatch(/^The config's webServer did not come up: .*DATABASE_URL is not set/s);
 });
+
+test('a hook that does not take hold costs a warning, and no verdict', async () => {
+  const files = project('');
+  const config = `if (process.env.TEST_WORKER_INDEX) delete process.stdout.write;\n${files['playwright.config.ts']}`;
+  const run = await judged({ ...files, 'playwright.config.ts': config });
+  expect(verdicts(run)).toEqual({ a: 'passed', b: 'passed' });
+  expect(run.warnings).toEqual([expect.stringMatching(/^This Playwright does not work as .* prints without end/)]);
+});
