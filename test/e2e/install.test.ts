@@ -1,4 +1,4 @@
-import { cpSync, symlinkSync } from 'node:fs';
+import { cpSync, existsSync, symlinkSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { capture } from '../../scripts/command.ts';
@@ -16,9 +16,9 @@ function copyOfProject(): string {
 
 /** Installs `source` globally under a prefix of its own, and returns the status that its command measures. */
 async function installAndMonitor(source: string, prefix = tempDir()) {
-  // With no compiler, npm skips the optional native addons, which the command does not use and which take half a minute.
-  const npm = ['CC=false', 'CXX=false', 'npm', 'install', '--prefer-offline', '--no-audit', '--no-fund'];
-  await capture('env', [...npm, '--global', '--install-links', `--prefix=${prefix}`, source]);
+  const flags = ['--prefer-offline', '--no-audit', '--no-fund', '--global', '--install-links', `--prefix=${prefix}`];
+  await capture('npm', ['install', ...flags, source]);
+  expect(existsSync(join(prefix, 'lib/node_modules/pandora-playwright/node_modules'))).toBe(false);
 
   const spec = `test('installed', async ({ page }) => {
     await page.setContent('<h1>Up</h1>');
