@@ -30,17 +30,18 @@ function change<Answer>(action: string, query: Query): Promise<Answer> {
 }
 
 async function ask<Answer>(action: string, query: Query, options?: RequestInit): Promise<Answer> {
-  const response = await fetch(urlOf(action, query), { ...options, signal: AbortSignal.timeout(TIMEOUT_MS) }).catch(
-    (cause) => {
-      throw new Error('The console does not answer. Check your connection to it.', { cause });
-    },
-  );
+  const signal = AbortSignal.timeout(TIMEOUT_MS);
+  const response = await fetch(urlOf(action, query), { ...options, signal }).catch(unanswered);
   if (!response.headers.get('Content-Type')?.startsWith('application/json')) {
     // The console refuses a request that has no login with a web page, and status 200.
     const what = response.ok ? 'Your login has ended.' : `The console answered with status ${response.status}.`;
     throw new Error(`${what} Reload the page.`);
   }
-  const answer = await response.json();
+  const answer = await response.json().catch(unanswered);
   if (!response.ok) throw new Error(answer.error);
   return answer;
+}
+
+function unanswered(cause: unknown): never {
+  throw new Error('The console does not answer. Check your connection to it.', { cause });
 }
