@@ -40,7 +40,7 @@ const SERVER = `require('node:http').createServer((request, reply) => {
   reply.writeHead(200, { 'content-type': 'text/html' }).end('<h1>Shop</h1>');
 }).listen(process.env.PORT);`;
 
-/** Both engines have `CONTRACT_IMAGE`. `dir` is an empty folder that lasts as long as the offices. */
+/** The second engine has `CONTRACT_IMAGE`. `dir` is an empty folder that lasts as long as the offices. */
 export async function openOffices(madrid: PrivateEngine, oslo: PrivateEngine, dir: string): Promise<Offices> {
   await layCable([madrid, MADRID], [oslo, OSLO]);
   // The cable goes with Madrid's engine, and the shop must keep its address.

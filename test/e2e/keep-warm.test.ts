@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { KEPT_MB, keptPlaces } from '../../runner/backends/docker/kept-share.ts';
-import { deriveImage, docker, FULL_IMAGE, startPrivateEngine, waitFor } from '../support/engine.ts';
+import { deriveImage, docker, FULL_IMAGE, reachedIn, startPrivateEngine, waitFor } from '../support/engine.ts';
 import { keptTask } from '../support/kept-task.ts';
 import { type MonitorOptions, monitor } from '../support/monitor.ts';
 import { startSite } from '../support/site.ts';
@@ -126,15 +126,8 @@ test('it holds no place while idle, is not shared, and removes itself and its vo
 test('a second start gives way, and a run after a killed one gets a clean container', async () => {
   const task = warmTask();
   const hung = task.spawn(`import { test } from '@playwright/test'; import fs from 'node:fs';
-    test('t', () => { fs.writeFileSync('/tmp/hung', ''); return new Promise(() => {}); });`);
-  let busy = '';
-  await waitFor('the test to hang', async () => {
-    [busy = ''] = await task.containers();
-    return docker('exec', busy, 'test', '-e', '/tmp/hung').then(
-      () => true,
-      () => false,
-    );
-  });
+    test('t', () => { fs.writeFileSync('/tmp/reached', ''); return new Promise(() => {}); });`);
+  const busy = await reachedIn(hung.task);
 
   expect((await task.run(NO_BROWSER)).info).toContain('still running');
   expect(await task.containers()).toContain(busy);

@@ -5,7 +5,7 @@ import { beforeAll, describe, expect, test } from 'vitest';
 import { type Door, type Offices, openOffices, SHOP } from '../../scripts/environment/offices.ts';
 import { runBinary } from '../support/binary.ts';
 import { readDiscovery } from '../support/discovery.ts';
-import { CONTRACT_IMAGE, containersOf, reachedIn, startPrivateEngine, waitFor } from '../support/engine.ts';
+import { CONTRACT_IMAGE, containersOf, FULL_IMAGE, reachedIn, startPrivateEngine, waitFor } from '../support/engine.ts';
 import { type MonitorOptions, type Spec, spawnMonitor, writeConf, writeSpec } from '../support/monitor.ts';
 import { NO_SSHD } from '../support/sshd.ts';
 
@@ -23,7 +23,6 @@ const HELPERS = `import { test, expect } from '@playwright/test';
   };`;
 
 const taskOn = (doors: Door[], settings = {}) => ({
-  docker_image: CONTRACT_IMAGE,
   locations: doors.map(({ line }) => line),
   ...settings,
 });
@@ -37,7 +36,7 @@ describe.skipIf(NO_SSHD)('from two locations', () => {
   beforeAll(async () => {
     const dir = mkdtempSync(join(tmpdir(), 'pandora-offices-'));
     const [first, second] = await Promise.all([startPrivateEngine('madrid'), startPrivateEngine('oslo')]);
-    await Promise.all([first.addImage(CONTRACT_IMAGE), second.addImage(CONTRACT_IMAGE)]);
+    await Promise.all([first.addImage(FULL_IMAGE), second.addImage(FULL_IMAGE), second.addImage(CONTRACT_IMAGE)]);
     offices = await openOffices(first, second, dir);
     [madrid, oslo] = [await offices.door('Madrid'), await offices.door('Oslo')];
     return async () => {
@@ -95,7 +94,7 @@ describe.skipIf(NO_SSHD)('from two locations', () => {
     await dead.stop();
     const options = { env: { DOCKER_HOST: offices.oslo.host } };
     const conf = (...lines: string[]) => {
-      const settings = { docker_image: CONTRACT_IMAGE, locations: lines, location_mode: 'all' };
+      const settings = { locations: lines, location_mode: 'all' };
       return ['-c', writeConf(settings), '--keys-root', offices.keysDir];
     };
     const spec = writeSpec(`${HELPERS} test('t', async () => { await buy('all'); await fetch('${SHOP.forOslo}'); });`);

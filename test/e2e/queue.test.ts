@@ -10,6 +10,7 @@ import {
 } from '../support/engine.ts';
 import { stretched } from '../support/load.ts';
 import { type MonitorOptions, spawnMonitor } from '../support/monitor.ts';
+import { wasStalled } from '../support/stalls.ts';
 
 // The queue is the engine's, so these tests need one that no other test is using.
 let engine: PrivateEngine;
@@ -45,8 +46,10 @@ function start(spec: string, settings: object, options: MonitorOptions = {}) {
 }
 
 async function span({ done }: ReturnType<typeof start>) {
-  const agent = readDiscovery(await done).agent('t');
+  const run = readDiscovery(await done);
+  const agent = run.agent('t');
   return {
+    stalled: wasStalled(run),
     from: Number(agent.value('from')),
     to: Number(agent.value('to')),
     seconds: Number(agent.value('Global time')),
@@ -70,7 +73,11 @@ test('runners that start together fill max_concurrent and never exceed it, and w
 
   const together = spans.map(({ from }) => spans.filter((other) => other.from <= from && from < other.to).length);
   expect(Math.max(...together)).toBe(2);
-  for (const { from, to, seconds } of spans) expect(Math.abs(seconds - (to - from) / 1000)).toBeLessThan(stretched(1));
+  const measured = spans.filter(({ stalled }) => !stalled);
+  // At most two of them did not wait.
+  expect(measured.length).toBeGreaterThan(2);
+  for (const { from, to, seconds } of measured)
+    expect(Math.abs(seconds - (to - from) / 1000)).toBeLessThan(stretched(1));
   expect(await engine.docker('ps', '--all', '--quiet')).toBe('');
 });
 

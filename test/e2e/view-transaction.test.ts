@@ -8,7 +8,8 @@ import { monitor } from '../support/monitor.ts';
 import { agentQuery, DAY, failed, fault, HOUR, MINUTE, passed, picture, useConsole } from '../support/view.ts';
 
 const expect = playwrightExpect.configure({ timeout: 30_000 });
-const now = Date.now();
+// On a whole second, as Pandora stores the times of numbers.
+const now = Math.floor(Date.now() / 1000) * 1000;
 const region = (page: Page, name: string) => page.getByRole('region', { name, exact: true });
 const tile = (page: Page, name: string) => page.locator('.tiles > div', { hasText: name });
 

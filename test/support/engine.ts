@@ -30,7 +30,9 @@ export async function deriveImage(script: string, { from = FULL_IMAGE, changes =
 export function reachedIn(task: string, engine = docker): Promise<string> {
   return waitFor(`the test of ${task} to get there`, async () => {
     const [id] = await containersOf(task, engine);
-    return id && (await succeeds(engine('exec', id, 'test', '-e', '/tmp/reached'))) && id;
+    // Each `exec` costs the engine more than a second of this loop does.
+    const script = 'until test -e /tmp/reached; do sleep 0.1; done';
+    return id && (await succeeds(engine('exec', id, 'timeout', '30', 'sh', '-c', script))) && id;
   });
 }
 
