@@ -18,7 +18,7 @@ export async function buildBundle(entry = join(ROOT, 'plugin', 'main.ts'), outfi
     format: 'cjs',
     platform: 'node',
     target: 'node20',
-    // A single executable with a code cache cannot run `import()`, even of a builtin.
+    // The binary runs the bundle as a `vm.Script`, which cannot `import()`, even a builtin.
     supported: { 'dynamic-import': false },
     // Its default build is UMD, whose requires esbuild cannot follow.
     alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' },
