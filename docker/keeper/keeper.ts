@@ -23,7 +23,7 @@ const MAX_GROWTH_MB = 200;
 /**
  * Serves a task's runs, one at a time. After each it kills every process and wipes every file, and only then starts the
  * next run's Playwright and browser. Under `reuse_browser` it spares those two instead, if the run has left them clean.
- * A job that it cannot serve cleanly is not taken, and its runner replaces the container.
+ * A job that it cannot serve cleanly is not taken: the container ends, and its runner makes a new one.
  */
 export class Keeper {
   readonly #dir: string;
@@ -33,6 +33,7 @@ export class Keeper {
   readonly #programs: Map<string, Buffer>;
   readonly #scratch: Scratch;
   readonly #addresses = addresses();
+  /** From the last job, if it was taken. */
   #forecast?: Forecast;
   #browser?: Buffer;
   #busy = true;
@@ -60,7 +61,9 @@ export class Keeper {
     let standby = this.#startStandby();
     for (let run = 1; ; run++) {
       const beganAtMs = Date.now();
-      const stays = await this.#reset(standby, await this.#serve(standby));
+      const renewed = await this.#serve(standby);
+      if (!this.#forecast) return;
+      const stays = await this.#reset(standby, renewed);
       if (run === MAX_RUNS || this.#scratch.changedSince(beganAtMs)) return;
       this.#busy = false;
       process.stdout.write(Buffer.of(OVER));
@@ -85,6 +88,7 @@ export class Keeper {
 
   /** Resolves when the job is over, with the processes that could serve another. */
   #serve(standby: ChildProcess): Promise<Renewed | undefined> {
+    this.#forecast = undefined;
     standby.send({ type: 'serve' } satisfies ToStandby);
     return new Promise<Renewed | undefined>((over) => {
       standby.on('close', () => over(undefined));

@@ -1,12 +1,12 @@
 /** `node standby.cjs DIR REUSE`: serves the jobs that arrive in DIR, as its keeper tells it to. */
 import { on } from 'node:events';
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { ToKeeper, ToStandby } from '../keeper/messages.ts';
 import { Standby } from '../keeper/standby.ts';
 import { BROWSER_FILE, BROWSER_NOTE } from '../playwright/internals/spare-browser.ts';
 import { JOB, type JobSpec } from '../protocol/job-spec.ts';
-import { TAKEN } from '../protocol/keeper.ts';
+import { DELIVERY_NOTE } from '../protocol/keeper.ts';
 import type { Reuse } from '../protocol/reuse.ts';
 
 async function standBy(dir: string, reuse: Reuse): Promise<void> {
@@ -20,9 +20,9 @@ async function standBy(dir: string, reuse: Reuse): Promise<void> {
     const { modules, cwd, env, network, forwards } = JSON.parse(readFileSync(join(dir, JOB.spec), 'utf8')) as JobSpec;
     const forecast = { modules, cwd, env, network, forwards };
     if (!standby.accepts(forecast)) return;
+    if (readdirSync(dir).filter((name) => name.startsWith(DELIVERY_NOTE)).length !== 1) return;
     process.send?.({ type: 'taken', forecast } satisfies ToKeeper);
 
-    process.stdout.write(Buffer.of(TAKEN));
     const renewed = await standby.serve();
     if (!renewed) return;
     process.send?.(renewed satisfies ToKeeper);

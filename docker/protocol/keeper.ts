@@ -3,6 +3,11 @@
 /** Tells the keeper that a job has been delivered. Its first job is there before it starts. */
 export const JOB_DELIVERED = 'SIGUSR2';
 
-/** The bytes on the container's stdout before a job's frames, and once the keeper is ready for the next job. */
-export const TAKEN = 0x02;
+/**
+ * Starts the name of the first file of each delivery. Two of them mean that a killed runner's job was never taken: its
+ * files are mixed with the new ones, and its signal may still be on the way.
+ */
+export const DELIVERY_NOTE = 'delivery-';
+
+/** The byte on the container's stdout once the keeper is ready for the next job. */
 export const OVER = 0x04;

@@ -1,6 +1,17 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, onTestFinished, test } from 'vitest';
+import { JOB_DELIVERED } from '../../docker/protocol/keeper.ts';
 import { KEPT_MB, keptPlaces } from '../../runner/backends/docker/kept-share.ts';
-import { deriveImage, docker, FULL_IMAGE, reachedIn, startPrivateEngine, waitFor } from '../support/engine.ts';
+import { readDiscovery } from '../support/discovery.ts';
+import {
+  deriveImage,
+  docker,
+  engineThatHolds,
+  FULL_IMAGE,
+  reachedIn,
+  startPrivateEngine,
+  waitFor,
+} from '../support/engine.ts';
 import { keptTask } from '../support/kept-task.ts';
 import { type MonitorOptions, monitor } from '../support/monitor.ts';
 import { startSite } from '../support/site.ts';
@@ -137,6 +148,23 @@ test('a second start gives way, and a run after a killed one gets a clean contai
   expect((await task.run(NO_BROWSER)).agent('t').value('Global status')).toBe(1);
   expect(await task.containers()).toHaveLength(1);
   expect(await task.containers()).not.toContain(busy);
+});
+
+test("a killed run's signal that is heard late starts nothing of the next run's", async () => {
+  const task = warmTask();
+  await task.run(NO_BROWSER);
+  const [kept = ''] = await task.containers();
+  const signalling = async (first: () => unknown) => ({
+    env: { DOCKER_HOST: await engineThatHolds(/^POST \S+\/kill\?/, first) },
+  });
+
+  const killed = task.spawn(NO_BROWSER, await signalling(() => killed.child.kill('SIGKILL') && new Promise(() => {})));
+  expect((await killed.done).signal).toBe('SIGKILL');
+
+  const hearLate = () => docker('kill', `--signal=${JOB_DELIVERED}`, kept).then(() => sleep(500));
+  const next = task.spawn(`test('t', () => new Promise((end) => setTimeout(end, 1000)));`, await signalling(hearLate));
+  expect(readDiscovery(await next.done).summary).toMatchObject({ Passed: 1 });
+  expect(await task.containers()).toEqual([expect.not.stringMatching(kept)]);
 });
 
 test('a kept container that was cut off its network is replaced', async () => {

@@ -1,9 +1,12 @@
 import { randomUUID } from 'node:crypto';
+import { connect, createServer } from 'node:net';
+import { pipeline } from 'node:stream/promises';
 import { onTestFinished } from 'vitest';
 import { succeeds } from '../../scripts/command.ts';
 import { addLayer, currentHost, type DockerCli, dockerAt } from '../../scripts/environment/docker.ts';
 import { FULL_IMAGE } from '../../scripts/environment/images.ts';
 import { waitFor } from '../../scripts/environment/wait.ts';
+import { listen } from './loopback.ts';
 
 export { CONTRACT_IMAGE, FULL_IMAGE } from '../../scripts/environment/images.ts';
 export { type PrivateEngine, startPrivateEngine } from '../../scripts/environment/private-engine.ts';
@@ -34,6 +37,23 @@ export function reachedIn(task: string, engine = docker): Promise<string> {
     const script = 'until test -e /tmp/reached; do sleep 0.1; done';
     return id && (await succeeds(engine('exec', id, 'timeout', '30', 'sh', '-c', script))) && id;
   });
+}
+
+/** A `DOCKER_HOST` that leads to the run's engine, and holds each request that matches until `first` has resolved. */
+export async function engineThatHolds(request: RegExp, first: () => unknown): Promise<string> {
+  const { protocol, pathname, hostname, port } = new URL(currentHost());
+  async function* hold(chunks: AsyncIterable<Buffer>) {
+    for await (const chunk of chunks) {
+      if (request.test(chunk.toString('latin1'))) await first();
+      yield chunk;
+    }
+  }
+  const relay = createServer((client) => {
+    const engine = protocol === 'unix:' ? connect(pathname) : connect(Number(port), hostname);
+    engine.pipe(client);
+    pipeline(client, hold, engine).catch(() => {});
+  });
+  return `tcp://127.0.0.1:${await listen(relay)}`;
 }
 
 /** A test that passes, and one that tells `reachedIn` that it has begun and then waits until that file is removed. */

@@ -16,6 +16,6 @@ export function keptTask(keeping: object, options: MonitorOptions = {}) {
   return {
     containers,
     run: (spec: Spec, settings = {}) => monitor(spec, { ...always, ...settings }, identity),
-    spawn: (spec: Spec) => spawnMonitor(spec, always, identity),
+    spawn: (spec: Spec, more?: MonitorOptions) => spawnMonitor(spec, always, { ...identity, ...more }),
   };
 }

@@ -1,12 +1,13 @@
-import { createHash } from 'node:crypto';
+import { createHash, randomUUID } from 'node:crypto';
 import { CONTAINER_CODE } from 'container-code';
 import type { ContainerCreateOptions, MountSettings } from 'dockerode';
-import { JOB_DELIVERED } from '../../../docker/protocol/keeper.ts';
+import { DELIVERY_NOTE, JOB_DELIVERED } from '../../../docker/protocol/keeper.ts';
 import type { Reuse } from '../../../docker/protocol/reuse.ts';
 import type { Deadline } from '../../deadline.ts';
 import { IMAGE_MODULES } from '../../image.ts';
 import { folderOf, type Job } from '../../plan/job.ts';
 import { CHILD_PROGRAMS, program } from '../../plan/programs.ts';
+import type { JobFile } from '../../source/job-file.ts';
 import { archive } from '../archive.ts';
 import type { Exit, Session } from '../backend.ts';
 import type { Entry } from './classify-containers.ts';
@@ -103,7 +104,7 @@ export class KeptContainers {
     const engine = this.#engine;
     const { nonce, deadline } = session;
     const { signal } = deadline;
-    const output = new KeeperOutput(session.onOutput);
+    const output = new KeeperOutput(nonce, session.onOutput);
     const onChunk = demux((chunk) => output.push(chunk), state === 'new' ? session.onErrorOutput : () => {});
     try {
       if (state === 'new')
@@ -118,7 +119,7 @@ export class KeptContainers {
           signal,
         );
       const folder = folderOf(job, () => ({ nonce, budgetMs: deadline.remainingMs(), modules: IMAGE_MODULES }));
-      await put(engine, id, RUN_DIR, archive(JOB_DIR.slice(RUN_DIR.length), folder), signal);
+      await put(engine, id, RUN_DIR, archive(JOB_DIR.slice(RUN_DIR.length), withDeliveryNote(folder)), signal);
       const stream = await attach(engine, id, signal);
       await Promise.all([
         engine.drain(stream, signal, onChunk, () => output.over),
@@ -165,6 +166,11 @@ export async function releaseKept(engine: Engine, task: string, signal: AbortSig
   await Promise.all(
     containers.filter(({ Labels }) => Labels[LABEL.role] === 'kept').map(({ Id }) => remove(engine, Id, signal)),
   );
+}
+
+function* withDeliveryNote(files: Iterable<JobFile>): Generator<JobFile> {
+  yield { path: `${DELIVERY_NOTE}${randomUUID()}`, content: '' };
+  yield* files;
 }
 
 function fits(kept: Entry, identity: string, runMs: number): boolean {
