@@ -5,7 +5,7 @@ import { launchSite } from '../../scripts/environment/site.ts';
 import { spawnBinary } from '../support/binary.ts';
 import { makeAuthority } from '../support/certificates.ts';
 import { CONTRACT_IMAGE, docker, waitFor } from '../support/engine.ts';
-import { writeTree } from '../support/files.ts';
+import { tempDir, writeTree } from '../support/files.ts';
 import { keptTask } from '../support/kept-task.ts';
 import { type Monitored, writeConf } from '../support/monitor.ts';
 import { createNetwork } from '../support/network.ts';
@@ -112,7 +112,7 @@ test('the same processes and browser serve each run, and each is a first visit',
   expect(seen).toMatchObject(Array(3).fill({ 'Certificate days left': 44, Requests: seen[0]?.Requests }));
 });
 
-test("a project's set-up runs each time, through a proxy, and a failure or an edit starts afresh", async () => {
+test("a project's set-up runs each time, through a proxy and with debug, and a failure or an edit starts afresh", async () => {
   const network = await createNetwork();
   await startSite(PROXY_SERVER, { flags: network.flags('proxy.test') });
   const project = (fails: string, edit = '') => ({
@@ -131,10 +131,21 @@ test("a project's set-up runs each time, through a proxy, and a failure or an ed
         expect(String(retry)).not.toBe(fs.readFileSync('fails.txt', 'utf8'));
       });`,
   });
-  const task = keptTask({ ...REUSE, proxy: 'http://ann:s3cr%40t%2Fpw@proxy.test:8080', docker_network: network.name });
-  const seen = [];
-  for (const files of [project('no'), project('no'), project('0'), project('no'), project('no', '// edited')])
+  const [proxy, root] = ['http://ann:s3cr%40t%2Fpw@proxy.test:8080', tempDir()];
+  const task = keptTask(
+    { ...REUSE, proxy, docker_network: network.name, debug: true },
+    { args: ['--debug-root', root] },
+  );
+  const [seen, evidence] = [[], []];
+  for (const files of [project('no'), project('no'), project('0'), project('no'), project('no', '// edited')]) {
     seen.push(told(await task.run(files), 'a.spec.ts > t'));
+    evidence.push(
+      String(readdirSync(root, { recursive: true }))
+        .match(/\w+\.(?:png|zip|webm)/g)
+        ?.sort(),
+    );
+  }
+  expect(evidence.slice(1, 4)).toEqual([undefined, ['screenshot.png', 'trace.zip', 'video.webm'], undefined]);
 
   const ids = seen.map(({ processes }) => processes);
   expect(ids.map((id) => ids.indexOf(id))).toEqual([0, 0, 2, 3, 4]);
