@@ -10,8 +10,9 @@ const containerCode: Plugin = {
   load: (id) => (id === `\0${CONTAINER_CODE_MODULE}` ? containerCodeModule() : undefined),
 };
 
-/** The longest files, which start first so that none is left to run alone at the end. The rest go by size. */
+/** The longest files, which start first so that none is left to run alone at the end. The rest go by their last time, or by size. */
 const LONGEST = [
+  'real-runs',
   'podman',
   'locations',
   'deadline',
@@ -47,7 +48,8 @@ export default defineConfig({
           name: 'unit',
           include: ['test/**/*.test.ts'],
           exclude: ['test/e2e/**'],
-          maxWorkers: '100%',
+          // One more than the cores, since the longest file mostly waits.
+          maxWorkers: availableParallelism() + 1,
           testTimeout: 60_000,
         },
       },

@@ -8,9 +8,7 @@ const skipped: string[] = [];
 const engine = acquireEngine().catch((error) => {
   skipped.push(`all end-to-end tests, for want of a Docker engine with the test images: ${messageOf(error)}`);
 });
-const passed = await checkAndBuild()
-  .then((built) => built && test())
-  .finally(async () => (await engine)?.release());
+const passed = await testAll().finally(async () => (await engine)?.release());
 const incomplete = skipped.length > 0;
 
 if (incomplete) {
@@ -20,6 +18,14 @@ if (incomplete) {
 }
 process.exitCode = passed && !(incomplete && process.env.CI) ? 0 : 1;
 
+async function testAll(): Promise<boolean> {
+  const [built, unitsPassed] = await Promise.all([checkAndBuild(), testUnits()]);
+  const host = (await engine)?.host;
+  if (!built || !host) return built && unitsPassed;
+  process.env.DOCKER_HOST = host;
+  return (await vitest('e2e')) && unitsPassed;
+}
+
 async function checkAndBuild(): Promise<boolean> {
   for (const step of ['lint', 'typecheck', 'build']) {
     if ((await show('npm', ['run', step])) !== 0) return false;
@@ -27,16 +33,13 @@ async function checkAndBuild(): Promise<boolean> {
   return true;
 }
 
-async function test(): Promise<boolean> {
+async function testUnits(): Promise<boolean> {
   const missing = await installTools(TEST_TOOLS);
   if (missing.length > 0) skipped.push(`the tests that need ${missing.join(', ')}.`);
   if (!missing.includes('phpcs') && (await show('npm', ['run', 'lint:php'])) !== 0) return false;
+  return vitest('unit');
+}
 
-  const vitest = async (project: string): Promise<boolean> =>
-    (await show('npx', ['vitest', 'run', '--project', project])) === 0;
-  const unitsPassed = await vitest('unit');
-  const host = (await engine)?.host;
-  if (!host) return unitsPassed;
-  process.env.DOCKER_HOST = host;
-  return (await vitest('e2e')) && unitsPassed;
+async function vitest(project: string): Promise<boolean> {
+  return (await show('npx', ['vitest', 'run', '--project', project])) === 0;
 }

@@ -39,26 +39,22 @@ test('a title that changes between loading and running is a fault, not a site fa
   expect(run.agents).toEqual([]);
 });
 
-test("a timeout in Playwright's own fixtures is a fault, and in the test's own a failure", async () => {
-  const run = await monitor(`
-    test.describe('too short', () => { test.describe.configure({ timeout: 20 }); test('t', ({ page }) => page.title()); });
-    test.describe.configure({ timeout: 1000 });
-    test.extend({ page: ({}, use) => new Promise(() => {}) })('logs in', ({ page }) => {});`);
-  expectFault(run, /browser had not opened a page/, ['too short > t']);
-  expect(run.agent('logs in').value('Global status')).toBe(0);
-});
-
-test("a page that never opens is a fault behind the user's hooks and fixtures too, unless they took the time", async () => {
+test("a timeout before the page opens is a fault, unless the user's hooks or fixtures took the time", async () => {
   const run = await monitor(`
     test.describe.configure({ timeout: 1500 });
-    ${NO_PAGE_OPENS}
-    const taking = (ms) => test.extend({ account: ({}, use) => new Promise((done) => setTimeout(done, ms)).then(use) });
-    taking(0)('quick fixture', ({ account, page }) => {});
-    taking(1200)('slow fixture', ({ account, page }) => {});
-    test.describe(() => { test.beforeEach(({ page }) => {}); test('hook', () => {}); });
-    test.describe(() => { test.beforeEach(() => new Promise(() => {})); test('hung hook', () => {}); });`);
-  expectFault(run, /browser had not opened a page/, ['quick fixture', 'hook']);
-  for (const title of ['slow fixture', 'hung hook']) expect(run.agent(title).value('Global status'), title).toBe(0);
+    test.describe('too short', () => { test.describe.configure({ timeout: 20 }); test('t', ({ page }) => page.title()); });
+    test.extend({ page: ({}, use) => new Promise(() => {}) })('logs in', ({ page }) => {});
+    test.describe(() => {
+      ${NO_PAGE_OPENS}
+      const taking = (ms) => test.extend({ account: ({}, use) => new Promise((done) => setTimeout(done, ms)).then(use) });
+      taking(0)('quick fixture', ({ account, page }) => {});
+      taking(1200)('slow fixture', ({ account, page }) => {});
+      test.describe(() => { test.beforeEach(({ page }) => {}); test('hook', () => {}); });
+      test.describe(() => { test.beforeEach(() => new Promise(() => {})); test('hung hook', () => {}); });
+    });`);
+  expectFault(run, /browser had not opened a page/, ['too short > t', 'quick fixture', 'hook']);
+  for (const title of ['logs in', 'slow fixture', 'hung hook'])
+    expect(run.agent(title).value('Global status'), title).toBe(0);
 });
 
 test("a task's first run cannot reach its worker", async () => {

@@ -14,7 +14,7 @@ import {
 } from '../support/engine.ts';
 import { keptTask } from '../support/kept-task.ts';
 import { type MonitorOptions, monitor } from '../support/monitor.ts';
-import { startSite } from '../support/site.ts';
+import { shopUrl, startSite } from '../support/site.ts';
 
 const warmTask = (options?: MonitorOptions) => keptTask({ keep_warm: 1 }, options);
 
@@ -134,7 +134,7 @@ test('it holds no place while idle, is not shared, and removes itself and its vo
   await waitFor('the volume to go', async () => !(await docker('volume', 'ls', '--quiet')).includes(String(volume)));
 });
 
-test('a second start gives way, and a run after a killed one gets a clean container', async () => {
+test('a second start gives way, and a run after a killed one gets a clean container, however early the kill', async () => {
   const task = warmTask();
   const hung = task.spawn(`import { test } from '@playwright/test'; import fs from 'node:fs';
     test('t', () => { fs.writeFileSync('/tmp/reached', ''); return new Promise(() => {}); });`);
@@ -146,18 +146,13 @@ test('a second start gives way, and a run after a killed one gets a clean contai
   hung.child.kill('SIGKILL');
   await hung.done;
   expect((await task.run(NO_BROWSER)).agent('t').value('Global status')).toBe(1);
-  expect(await task.containers()).toHaveLength(1);
-  expect(await task.containers()).not.toContain(busy);
-});
+  const [kept = busy, ...more] = await task.containers();
+  expect([kept, more]).toEqual([expect.not.stringMatching(busy), []]);
 
-test("a killed run's signal that is heard late starts nothing of the next run's", async () => {
-  const task = warmTask();
-  await task.run(NO_BROWSER);
-  const [kept = ''] = await task.containers();
+  // This run dies as it signals the keeper, who hears that only once the next job has been delivered.
   const signalling = async (first: () => unknown) => ({
     env: { DOCKER_HOST: await engineThatHolds(/^POST \S+\/kill\?/, first) },
   });
-
   const killed = task.spawn(NO_BROWSER, await signalling(() => killed.child.kill('SIGKILL') && new Promise(() => {})));
   expect((await killed.done).signal).toBe('SIGKILL');
 
@@ -168,10 +163,7 @@ test("a killed run's signal that is heard late starts nothing of the next run's"
 });
 
 test('a kept container that was cut off its network is replaced', async () => {
-  const site = await startSite(
-    `require('node:http').createServer((_, reply) => reply.end()).listen(process.env.PORT);`,
-  );
-  const spec = `test('t', () => fetch('${site}'));`;
+  const spec = `test('t', () => fetch('${shopUrl()}'));`;
   const task = warmTask();
   await task.run(spec);
   const [cutOff = ''] = await task.containers();

@@ -125,17 +125,6 @@ test('an ES module logs in with one-time codes on the barest image, and no time 
   expect(run.stdout).not.toMatch(/one-time code|used-code/);
 });
 
-test('a code that one run used is not used by the next, even of another task', async () => {
-  const spec = `const { oneTimeCode } = require('pandora-playwright');
-    test('code', async () => {
-      const code = await Promise.race([oneTimeCode('otpauth://totp/a?secret=JBSWY3DPEHPK3PXP&period=864000'), new Promise((done) => setTimeout(done, 200))]);
-      test.info().annotations.push({ type: 'pandora.metric', description: 'Got=' + Number(Boolean(code)) });
-    });`;
-  const first = await monitor(spec);
-  const second = await monitor(spec, {}, { stateDir: first.stateDir });
-  expect([first, second].map((run) => run.agent('code').value('Got'))).toEqual([1, 0]);
-});
-
 test('`test` points out a typed password, and a last action that nothing checks', async () => {
   const spec = writeSpec(`test('test', async ({ page }) => {
     await page.setContent('<input aria-label=Password><button>Go</button>');

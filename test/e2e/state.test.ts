@@ -53,11 +53,18 @@ test('another task on the same agent is warned of, and damaged state costs only 
   expect(damaged.agent('t').value('Global status')).toBe(1);
 });
 
-test('two recordings never share an agent', async () => {
-  const down = await monitor(`test('test', () => expect(1).toBe(2));`);
-  const up = await monitor(`test('test', () => {});`, {}, { stateDir: down.stateDir });
-  expect(down.agent('test').value('Global status')).toBe(0);
-  expect(up.agent(`test (task "${up.task}")`).name).not.toBe(down.agent('test').name);
+test('two recordings never share an agent, nor a one-time code', async () => {
+  const spec = `const { oneTimeCode } = require('pandora-playwright');
+    test('test', async () => {
+      const code = await Promise.race([oneTimeCode('otpauth://totp/a?secret=JBSWY3DPEHPK3PXP&period=864000'), new Promise((done) => setTimeout(done, 200))]);
+      expect(code).toBeUndefined();
+    });`;
+  const down = await monitor(spec);
+  const up = await monitor(spec, {}, { stateDir: down.stateDir });
+  const agents = [down.agent('test'), up.agent(`test (task "${up.task}")`)];
+  expect(agents.map(({ value }) => value('Global status'))).toEqual([0, 1]);
+  expect(agents[0]?.module('Global status')?.description).toContain('toBeUndefined');
+  expect(agents[1]?.name).not.toBe(agents[0]?.name);
   expect(up.info).toBe('');
 });
 

@@ -107,7 +107,7 @@ test('a paused or throttled container sends no failure and no times', async () =
 
 test("a page that spins the CPU is the site's", async () => {
   const run = await monitor(`test('t', async ({ page }) => {
-    await page.setContent('<script>setTimeout(() => { for (;;); }, 50)</script>');
+    await page.evaluate('void setTimeout(() => { for (;;); }, 50)');
     await expect(page.getByText('Ready')).toBeVisible({ timeout: 2500 });
   });`);
   expect(run.agent('t').value('Global status')).toBe(0);
