@@ -3,6 +3,9 @@ import { show } from './command.ts';
 import { installTools, TEST_TOOLS } from './environment/system-tools.ts';
 import { acquireEngine } from './environment/test-engine.ts';
 
+// dockerd runs itself three times for each container, and Go's collector takes a third of each start.
+process.env.GOGC ??= '1000';
+
 const skipped: string[] = [];
 // On a new machine the images take minutes to build, so all that needs no engine runs meanwhile.
 const engine = acquireEngine().catch((error) => {

@@ -108,6 +108,8 @@ test('a paused or throttled container sends no failure and no times', async () =
 test("a page that spins the CPU is the site's", async () => {
   const run = await monitor(`test('t', async ({ page }) => {
     await page.evaluate('void setTimeout(() => { for (;;); }, 50)');
+    // If the page spins before the assertion has first looked at it, only this limit ends the wait.
+    test.setTimeout(${stretched(6)} * 1000);
     await expect(page.getByText('Ready')).toBeVisible({ timeout: 2500 });
   });`);
   expect(run.agent('t').value('Global status')).toBe(0);
