@@ -135,7 +135,9 @@ function addToTest(test: JournalTest, frame: Extract<Frame, { id: string }>, now
       attempt.spoiledBy ??= frame.fault;
       break;
     case 'record':
-      for (const [index, { result }] of test.attempts.entries())
-        if (result) Object.assign(result, frame.results[index]);
+      for (const [index, { result }] of test.attempts.entries()) {
+        // The report also calls an attempt skipped that ended only after it was written, as under `globalTimeout`.
+        if (result && frame.results[index]?.status !== 'skipped') Object.assign(result, frame.results[index]);
+      }
   }
 }

@@ -1,7 +1,7 @@
 /** What Playwright really does with a careless test or a project's own limits, and what the judge makes of it. */
 import { expect, test, vi } from 'vitest';
 import type { Verdicts } from '../../../runner/verdict/verdicts.ts';
-import { harvested, verdicts } from '../../support/frames.ts';
+import { attempt, harvested, verdicts } from '../../support/frames.ts';
 import { stretched } from '../../support/load.ts';
 import { record } from '../../support/recording.ts';
 
@@ -109,12 +109,21 @@ test('if the tests cannot load without a globalSetup that failed, those that are
 
 test("a config's globalTimeout fails the test that it stops, and takes the rest down", async () => {
   const tests = `test('a', () => test.step('hangs', () => ${NEVER})); test('b', () => {});`;
-  const run = await judged(project(`${SETUP}, timeout: 0, globalTimeout: ${stretched(15_000)}`, '', tests));
-  expect(verdicts(run)).toEqual({ a: 'failed', b: 'not-run' });
-  expect(run.tests[0]).toMatchObject({
-    cause: 'timeout',
-    error: expect.stringMatching(/^Step "hangs" failed: Timed out/),
-  });
+  const { timed, of } = await record(project(`${SETUP}, timeout: 0, globalTimeout: ${stretched(15_000)}`, '', tests));
+
+  // Whether the worker's result still comes, after the report has been written, is a race.
+  const [{ id }] = of('a');
+  const without = timed.filter((frame) => !(frame.type === 'result' && frame.id === id));
+  const [, late] = attempt(id, { status: 'interrupted' });
+  const reportAt = without.findIndex(({ type }) => type === 'record');
+  for (const frames of [without, without.toSpliced(reportAt, 0, late)]) {
+    const run = harvested(frames);
+    expect(verdicts(run)).toEqual({ a: 'failed', b: 'not-run' });
+    expect(run.tests[0]).toMatchObject({
+      cause: 'timeout',
+      error: expect.stringMatching(/^Step "hangs" failed: Timed out/),
+    });
+  }
 });
 
 test('a webServer that dies is named, with its last words', async () => {
