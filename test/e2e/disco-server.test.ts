@@ -42,8 +42,10 @@ phpTest('a task with no values at all, only leftover macros, says that its test 
   expect(result.info).toMatch(/no test|test is missing/i);
 });
 
-phpTest('what is typed arrives as typed, from CRLF and Latin-1 files', async () => {
-  const source = String.raw`import { test, expect } from '@playwright/test';
+phpTest(
+  "what is typed arrives as typed, from CRLF and Latin-1 files, and evidence goes under the server's incoming folder",
+  async () => {
+    const source = String.raw`import { test, expect } from '@playwright/test';
 test('añadir café', async ({ page }) => {
   await test.step('¿señal?', async () => {
     expect(process.env.GREETING).toBe('a"b\\c $HOME ñ');
@@ -51,25 +53,20 @@ test('añadir café', async ({ page }) => {
     expect(['_browser_', '__taskMD5__'].map((text) => text.length)).toEqual([9, 11]);
   });
 });`;
-  const wizard = new Wizard(pandora).save('Basic setup', { 'Agent prefix': `"ü's" \\ ` }).save('Test setup', {
-    'Playwright test (.ts)': source,
-    'Browser width': '800',
-    'Browser height': '',
-    Variables: 'OTHER=1\nGREETING=a"b\\c $HOME ñ\n',
-    'Generate error history module': '1',
-  });
-  const agent = (await run(wizard)).agent(`"ü's" \\ añadir café`);
-  expect(agent.value('Phase ¿señal? error')).toBe('OK');
-  expect(Number(agent.value('Global status'))).toBe(1);
-});
-
-phpTest("debug evidence goes under the server's own incoming folder", async () => {
-  const wizard = new Wizard(pandora)
-    .save('Test setup', { 'Playwright test (.ts)': "import { test } from '@playwright/test'; test('t', () => {});" })
-    .save('Advanced setup', { Debug: '1', 'Debug directory': 'shop' });
-  expect((await run(wizard)).code).toBe(0);
-  expect(readdirSync(join(pandora.incomingDir, 'discovery/tmp/playwright/shop'))).toContain('manifest.json');
-});
+    const wizard = new Wizard(pandora).save('Basic setup', { 'Agent prefix': `"ü's" \\ ` }).save('Test setup', {
+      'Playwright test (.ts)': source,
+      'Browser width': '800',
+      'Browser height': '',
+      Variables: 'OTHER=1\nGREETING=a"b\\c $HOME ñ\n',
+      'Generate error history module': '1',
+    });
+    wizard.save('Advanced setup', { Debug: '1', 'Debug directory': 'shop' });
+    const agent = (await run(wizard)).agent(`"ü's" \\ añadir café`);
+    expect(agent.value('Phase ¿señal? error')).toBe('OK');
+    expect(Number(agent.value('Global status'))).toBe(1);
+    expect(readdirSync(join(pandora.incomingDir, 'discovery/tmp/playwright/shop'))).toContain('manifest.json');
+  },
+);
 
 phpTest('no field reaches the shell or breaks the JSON, not even a number or a choice', async () => {
   const mark = join(tempDir(), 'mark');
