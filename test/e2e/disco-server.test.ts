@@ -61,7 +61,9 @@ test('añadir café', async ({ page }) => {
       'Generate error history module': '1',
     });
     wizard.save('Advanced setup', { Debug: '1', 'Debug directory': 'shop' });
-    const agent = (await run(wizard)).agent(`"ü's" \\ añadir café`);
+    const result = await run(wizard);
+    const agent = result.agent(`"ü's" \\ añadir café`);
+    expect(result.code).toBe(0);
     expect(agent.value('Phase ¿señal? error')).toBe('OK');
     expect(Number(agent.value('Global status'))).toBe(1);
     expect(readdirSync(join(pandora.incomingDir, 'discovery/tmp/playwright/shop'))).toContain('manifest.json');

@@ -80,6 +80,11 @@ test("an undefined name, module or variable is a mistake, and what the site's da
   expect(verdicts(run)).toMatchObject({ 'no list': 'failed', 'no field': 'failed' });
 });
 
+test('a title that changes gets no agent', async () => {
+  const run = await judged(`test('order ' + process.pid, () => {});`);
+  expect(run).toMatchObject({ tests: [], unmeasured: [], listed: false, fault: { kind: 'script' } });
+});
+
 const project = (config: string, setup = '', tests = `test('a', () => {}); test('b', () => {});`) => ({
   'playwright.config.ts': `export default { workers: 1, ${config} };`,
   'setup.ts': `export default async () => { ${setup} };`,
