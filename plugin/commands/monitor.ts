@@ -2,7 +2,7 @@
 
 import { Redactor } from '../../docker/protocol/redactor/redactor.ts';
 import { Fault } from '../../runner/fault.ts';
-import { survey } from '../../runner/locations/survey.ts';
+import { runAtLocations } from '../../runner/locations/run-at-locations.ts';
 import { planFor } from '../../runner/plan/plan-for.ts';
 import { cleanFault } from '../../runner/verdict/judge-job.ts';
 import { openLocations } from '../backends/open-locations.ts';
@@ -49,8 +49,13 @@ async function monitor(args: MonitorArgs): Promise<ExitCode> {
   await using locations = await openLocations(task, { state, idleMs }, scope);
   const past = await recallPast(state, task, plan, redactor);
   const observers = [evidence.observe, milestones(scope.trace)];
-  const poll = await survey(plan, locations, { ...past.lessons, observers, redactor, files: evidence.files });
-  const verdicts = evidence.keep(await past.settle(poll));
+  const located = await runAtLocations(plan, locations, {
+    ...past.lessons,
+    observers,
+    redactor,
+    files: evidence.files,
+  });
+  const verdicts = evidence.keep(await past.settle(located));
   const report = await reportFor(verdicts, { task, plan, schedule, state }, scope);
   const kept = keepIncidents(report, { task, verdicts, evidence, redactor });
   const delivered = await output.deliver(kept, deliverySignal(), scope.trace);

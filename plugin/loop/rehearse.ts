@@ -1,6 +1,6 @@
 import type { Observations, Observer } from '../../runner/harvest/observations.ts';
 import { observedIn } from '../../runner/locations/location.ts';
-import { survey } from '../../runner/locations/survey.ts';
+import { runAtLocations } from '../../runner/locations/run-at-locations.ts';
 import { vote } from '../../runner/locations/vote.ts';
 import type { Plan } from '../../runner/plan/plan.ts';
 import { planFor } from '../../runner/plan/plan-for.ts';
@@ -36,15 +36,15 @@ export async function rehearse(
   const { state } = rehearsal.backend;
   const plan = await planFor(task.source, planRequest(task, { ...flags, evidence }), scope);
   await using locations = await openLocations(task, rehearsal.backend, scope);
-  const poll = await survey(plan, locations, {
+  const located = await runAtLocations(plan, locations, {
     redactor: scope.redactor,
     files: evidence.files,
     usedCodes: await recallUsedCodes(state),
     observers: [evidence.observe, ...observers],
   });
-  const observations = observedIn(poll.visits);
+  const observations = observedIn(located.results);
   await rememberUsedCodes(state, observations);
-  const verdicts = evidence.keep(atCommit(vote(poll), plan, scope.redactor));
+  const verdicts = evidence.keep(atCommit(vote(located), plan, scope.redactor));
   return { plan, observations, verdicts };
 }
 

@@ -1,6 +1,6 @@
 import { cut, MAX_ERROR_BYTES, type Redactor } from '../../docker/protocol/redactor/redactor.ts';
 import { explain, type Fault } from '../../runner/fault.ts';
-import type { Outage, Sighting, TestOutcome, Verdicts } from '../../runner/verdict/verdicts.ts';
+import type { LocationVerdict, Outage, TestOutcome, Verdicts } from '../../runner/verdict/verdicts.ts';
 import type { Settings } from '../task/settings.ts';
 import type { Agent, Module } from './agent.ts';
 import { type Findings, faultFindings, testFindings } from './findings.ts';
@@ -48,7 +48,7 @@ export function agentsFor(run: Verdicts, input: AgentsInput): Agents {
     const title = titleOf(history, settings.agent_prefix);
     if (run.blocked) measured.push({ test: { ...run.blocked, title }, before: history });
     else if (run.fault)
-      unmeasured.set(history.name, { history, fault: run.fault, locations: sightingsOf(run.outages) });
+      unmeasured.set(history.name, { history, fault: run.fault, locations: locationVerdictsOf(run.outages) });
   }
   for (const { before } of measured) unmeasured.delete(before.name);
 
@@ -78,7 +78,7 @@ export function agentsFor(run: Verdicts, input: AgentsInput): Agents {
   };
 }
 
-function sightingsOf(outages?: readonly Outage[]): Sighting[] | undefined {
+function locationVerdictsOf(outages?: readonly Outage[]): LocationVerdict[] | undefined {
   return outages?.map(({ location, reason }) => ({ location, verdict: 'fault', error: reason }));
 }
 

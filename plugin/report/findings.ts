@@ -1,7 +1,7 @@
 import type { PageReport } from '../../docker/protocol/page-report.ts';
 import { cut } from '../../docker/protocol/redactor/redactor.ts';
 import type { Fault } from '../../runner/fault.ts';
-import type { Phase, Sighting, TestOutcome } from '../../runner/verdict/verdicts.ts';
+import type { LocationVerdict, Phase, TestOutcome } from '../../runner/verdict/verdicts.ts';
 import type { RecordedPhase, RunRecord } from '../view/formats/run-record.ts';
 import type { Module } from './agent.ts';
 import { unreachedPhases } from './phase-modules.ts';
@@ -46,7 +46,7 @@ export function testFindings(test: TestOutcome, knownPhases: readonly string[], 
   };
 }
 
-export function faultFindings({ kind, message, remedy }: Fault, sightings?: readonly Sighting[]): Findings {
+export function faultFindings({ kind, message, remedy }: Fault, byLocation?: readonly LocationVerdict[]): Findings {
   return {
     verdict: 'fault',
     cause: kind,
@@ -54,12 +54,12 @@ export function faultFindings({ kind, message, remedy }: Fault, sightings?: read
     remedy,
     attempts: 0,
     phases: [],
-    locations: recordedLocations(sightings),
+    locations: recordedLocations(byLocation),
   };
 }
 
-function recordedLocations(sightings: readonly Sighting[] = []): Findings['locations'] {
-  const recorded = sightings.map(({ location, verdict, seconds, error }) => ({
+function recordedLocations(byLocation: readonly LocationVerdict[] = []): Findings['locations'] {
+  const recorded = byLocation.map(({ location, verdict, seconds, error }) => ({
     name: location,
     verdict,
     ms: seconds === undefined ? undefined : toMs(seconds),

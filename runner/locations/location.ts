@@ -27,18 +27,18 @@ export interface Policy {
   quorum?: number;
 }
 
-/** What one location made of the jobs that it was given. It may be visited twice: to take over, and to confirm. */
-export interface Visit {
+/** What one location made of the jobs that it was given. It may be used twice: to take over, and to confirm. */
+export interface LocationResult {
   location: string;
   observations: Observations;
   verdicts: Verdicts;
-  /** It was given every job whose tests no earlier visit had listed. */
+  /** It was given every job whose tests no location had listed before. */
   whole: boolean;
 }
 
-/** What all the visits observed, as if of one worker. */
-export function observedIn(visits: readonly Visit[]): Observations {
-  return { jobs: visits.flatMap(({ observations }) => observations.jobs), warnings: [] };
+/** What all the locations observed, as if they were one worker. */
+export function observedIn(results: readonly LocationResult[]): Observations {
+  return { jobs: results.flatMap(({ observations }) => observations.jobs), warnings: [] };
 }
 
 /** A job as it runs at a location. */

@@ -1,25 +1,25 @@
 /** Which locations are out, and for how long they stay at the back of the line. Pure. */
 import { explain, type Fault, type FaultKind } from '../fault.ts';
 import type { Outage } from '../verdict/verdicts.ts';
-import type { Visit } from './location.ts';
+import type { LocationResult } from './location.ts';
 
 /** Faults that the same tests would meet anywhere. */
 const OF_THE_RUN: readonly FaultKind[] = ['script', 'memory', 'deadline', 'interrupted'];
 
-/** Faults that the next run's roll call finds again if they last. */
+/** Faults that the next run's ping finds again if they last. */
 const OF_THE_LINK: readonly FaultKind[] = ['ssh', 'engine'];
 
 /** Any other shows only when a test is tried there, which may cost that test its run. So it is tried seldom. */
 const RESTING_RUNS = 5;
 
-/** The fault of a visit, if the location is to blame for it. */
-export function locationFault(visit: Visit): Fault | undefined {
-  const { fault } = visit.verdicts;
-  return fault && !OF_THE_RUN.includes(fault.kind) && !gaveWay(visit) ? fault : undefined;
+/** The fault of a result, if the location is to blame for it. */
+export function locationFault(result: LocationResult): Fault | undefined {
+  const { fault } = result.verdicts;
+  return fault && !OF_THE_RUN.includes(fault.kind) && !gaveWay(result) ? fault : undefined;
 }
 
 /** Whether an earlier run of the task is still measuring there. */
-export function gaveWay({ verdicts, observations }: Visit): boolean {
+export function gaveWay({ verdicts, observations }: LocationResult): boolean {
   const queued = observations.jobs.some((job) => 'execution' in job && job.execution.queuedMs > 0);
   return verdicts.fault?.kind === 'busy' && !queued;
 }
@@ -30,13 +30,17 @@ export function inTurn<T extends { name: string }>(list: readonly T[], outages: 
   return list.toSorted((a, b) => wasOut(a) - wasOut(b));
 }
 
-export function outagesAfter(names: readonly string[], visits: readonly Visit[], before: readonly Outage[]): Outage[] {
+export function outagesAfter(
+  names: readonly string[],
+  results: readonly LocationResult[],
+  before: readonly Outage[],
+): Outage[] {
   return names.flatMap((location): Outage[] => {
-    const own = visits.filter((visit) => visit.location === location);
-    for (const visit of own) {
-      const fault = locationFault(visit);
+    const own = results.filter((result) => result.location === location);
+    for (const result of own) {
+      const fault = locationFault(result);
       if (!fault) continue;
-      const foundAgain = visit.observations.fault !== undefined || OF_THE_LINK.includes(fault.kind);
+      const foundAgain = result.observations.fault !== undefined || OF_THE_LINK.includes(fault.kind);
       return [{ location, reason: explain(fault), runsLeft: foundAgain ? 1 : RESTING_RUNS }];
     }
     const earlier = own.length === 0 ? before.find((outage) => outage.location === location) : undefined;

@@ -32,7 +32,7 @@ export interface Outage {
 }
 
 /** What one location made of a test. With a `fault` it has no vote. */
-export interface Sighting extends Pick<TestOutcome, 'seconds' | 'error'> {
+export interface LocationVerdict extends Pick<TestOutcome, 'seconds' | 'error'> {
   location: string;
   verdict: TestOutcome['verdict'] | 'fault';
 }
@@ -45,7 +45,7 @@ export interface TestName {
 
 export interface Unmeasured extends TestName {
   fault: Fault;
-  locations?: Sighting[];
+  locations?: LocationVerdict[];
 }
 
 export interface TestOutcome extends TestName {
@@ -78,7 +78,7 @@ export interface TestOutcome extends TestName {
   evidence?: EvidenceFile[];
   /** For a task that names locations: the one that its times and phases come from, and each that took part or was out. */
   location?: string;
-  locations?: Sighting[];
+  locations?: LocationVerdict[];
 }
 
 export interface EvidenceFile {
@@ -104,10 +104,10 @@ export interface Step extends Phase {
   retried?: boolean;
 }
 
-export function hasPassed({ verdict }: Pick<Sighting, 'verdict'>): boolean {
+export function hasPassed({ verdict }: Pick<LocationVerdict, 'verdict'>): boolean {
   return verdict === 'passed' || verdict === 'flaky' || verdict === 'partial';
 }
 
-export function hasFailed({ verdict }: Pick<Sighting, 'verdict'>): boolean {
+export function hasFailed({ verdict }: Pick<LocationVerdict, 'verdict'>): boolean {
   return verdict === 'failed' || verdict === 'not-run';
 }

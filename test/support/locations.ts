@@ -7,7 +7,7 @@ import type { Backend, Session } from '../../runner/backends/backend.ts';
 import { Deadline } from '../../runner/deadline.ts';
 import { Fault, type FaultKind } from '../../runner/fault.ts';
 import type { Policy } from '../../runner/locations/location.ts';
-import { survey } from '../../runner/locations/survey.ts';
+import { runAtLocations } from '../../runner/locations/run-at-locations.ts';
 import { vote } from '../../runner/locations/vote.ts';
 import type { Job } from '../../runner/plan/job.ts';
 import type { Plan, PlannedJob } from '../../runner/plan/plan.ts';
@@ -56,12 +56,12 @@ export async function surveyed(workers: Record<string, Worker>, script: Script =
     titleParts: ({ titles }: PlannedTest) => titles,
     spec: { env: {}, args: [], options: { overrides: { retries } } },
   }));
-  const poll = await survey(
+  const located = await runAtLocations(
     { jobs: planned as PlannedJob[], warnings: [] } as unknown as Plan,
     { list, policy: { mode, quorum } },
     { redactor: new Redactor(), outages },
   );
-  return { ...vote(poll), acts };
+  return { ...vote(located), acts };
 }
 
 function backendOf(worker: Worker, { signal }: Deadline, jobs: string[][], acts: string[]): Backend {

@@ -2,7 +2,7 @@ import {
   type EvidenceFile,
   hasFailed,
   hasPassed,
-  type Sighting,
+  type LocationVerdict,
   type TestOutcome,
 } from '../../../runner/verdict/verdicts.ts';
 import type { Agent, Module } from '../../report/agent.ts';
@@ -65,7 +65,7 @@ function paintOf({ verdict }: TestOutcome, style: Style): Paint {
   return hasFailed({ verdict }) ? style.bad : style.warn;
 }
 
-function locationRow(seen: Sighting, style: Style): Row {
+function locationRow(seen: LocationVerdict, style: Style): Row {
   const absent = style.warn(seen.verdict === 'fault' ? 'not measured' : 'skipped');
   const state = hasPassed(seen) ? style.good('ok') : hasFailed(seen) ? style.bad('failed') : absent;
   return [seen.location, seen.seconds === undefined ? '' : `${seen.seconds} s`, state];

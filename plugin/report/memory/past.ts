@@ -1,7 +1,7 @@
 import type { Redactor } from '../../../docker/protocol/redactor/redactor.ts';
 import { observedIn } from '../../../runner/locations/location.ts';
-import type { SurveyOptions } from '../../../runner/locations/survey.ts';
-import { type Poll, vote } from '../../../runner/locations/vote.ts';
+import type { LocationRunOptions } from '../../../runner/locations/run-at-locations.ts';
+import { type LocationResults, vote } from '../../../runner/locations/vote.ts';
 import type { Plan } from '../../../runner/plan/plan.ts';
 import { atCommit } from '../../../runner/verdict/at-commit.ts';
 import type { Verdicts } from '../../../runner/verdict/verdicts.ts';
@@ -14,9 +14,9 @@ import { recallUsedCodes, rememberUsedCodes } from './used-codes.ts';
 
 /** What a task's earlier runs mean for the measuring of this one. */
 export interface Past {
-  lessons: Pick<SurveyOptions, 'hasPassedBefore' | 'outages' | 'usedCodes'>;
+  lessons: Pick<LocationRunOptions, 'hasPassedBefore' | 'outages' | 'usedCodes'>;
   /** The run's verdicts, which are added to the past. Its outages are stored with its agents, by the report. */
-  settle(poll: Poll): Promise<Verdicts>;
+  settle(located: LocationResults): Promise<Verdicts>;
 }
 
 export async function recallPast(state: StateStore, task: Task, plan: Plan, redactor: Redactor): Promise<Past> {
@@ -27,9 +27,9 @@ export async function recallPast(state: StateStore, task: Task, plan: Plan, reda
   ]);
   return {
     lessons: { hasPassedBefore: passes.hasPassedBefore, outages: memory?.outages, usedCodes },
-    settle: async (poll) => {
-      const verdicts = atCommit(vote(poll), plan, redactor);
-      await Promise.all([rememberUsedCodes(state, observedIn(poll.visits)), passes.add(verdicts)]);
+    settle: async (located) => {
+      const verdicts = atCommit(vote(located), plan, redactor);
+      await Promise.all([rememberUsedCodes(state, observedIn(located.results)), passes.add(verdicts)]);
       return withOwnAgents(verdicts, { task, state, redactor });
     },
   };

@@ -1,4 +1,4 @@
-/** What is left for the next location to run, given the visits so far. Pure. */
+/** What is left for the next location to run, given the results so far. Pure. */
 
 import type { PlannedTest } from '../../docker/protocol/frames.ts';
 import { Redactor } from '../../docker/protocol/redactor/redactor.ts';
@@ -8,11 +8,11 @@ import type { PlannedJob } from '../plan/plan.ts';
 import { hadNoTests } from '../verdict/judge.ts';
 import { testName } from '../verdict/judge-job.ts';
 import { hasFailed } from '../verdict/verdicts.ts';
-import type { Visit } from './location.ts';
+import type { LocationResult } from './location.ts';
 
 /** One time that a job was started. */
-interface Outing {
-  visit: Visit;
+interface JobStart {
+  result: LocationResult;
   planned: PlannedJob;
   execution: Execution;
 }
@@ -24,20 +24,20 @@ export interface Remainder {
   withheld: string[];
 }
 
-export function remainder(jobs: readonly PlannedJob[], visits: readonly Visit[]): Remainder {
-  const measured = identitiesIn(visits);
+export function remainder(jobs: readonly PlannedJob[], results: readonly LocationResult[]): Remainder {
+  const measured = identitiesIn(results);
   const left: Remainder = { jobs: [], withheld: [] };
   for (const job of jobs) {
-    const outings = outingsOf(job, visits);
-    const tests = listingIn(outings);
+    const starts = startsOf(job, results);
+    const tests = listingIn(starts);
     if (!tests) {
-      const mayRun = outings.filter(ranUnseen).length <= (Number(job.spec.options.overrides.retries) || 0);
-      if (mayRun && !outings.some(wasBlocked)) left.jobs.push(job);
+      const mayRun = starts.filter(ranUnseen).length <= (Number(job.spec.options.overrides.retries) || 0);
+      if (mayRun && !starts.some(wasBlocked)) left.jobs.push(job);
       continue;
     }
     const identity = (test: PlannedTest): string => identityOf(job, test);
     const mayRun = (test: PlannedTest): boolean =>
-      outings.reduce((sum, outing) => sum + timesBegun(test, identity(test), outing), 0) <= test.retries;
+      starts.reduce((sum, start) => sum + timesBegun(test, identity(test), start), 0) <= test.retries;
     const wanted = groupsOf(tests).filter((group) => group.some((test) => !measured.has(identity(test))));
     const free = wanted.filter((group) => group.every(mayRun));
     const held = wanted.filter((group) => !free.includes(group));
@@ -48,14 +48,18 @@ export function remainder(jobs: readonly PlannedJob[], visits: readonly Visit[])
 }
 
 /** The jobs, each narrowed to its tests that failed elsewhere and that `location` has not measured. */
-export function toConfirm(jobs: readonly PlannedJob[], visits: readonly Visit[], location: string): PlannedJob[] {
-  const measured = identitiesIn(visits.filter((visit) => visit.location === location));
-  const failures = visits.flatMap(({ verdicts }) => verdicts.tests.filter(hasFailed));
+export function toConfirm(
+  jobs: readonly PlannedJob[],
+  results: readonly LocationResult[],
+  location: string,
+): PlannedJob[] {
+  const measured = identitiesIn(results.filter((result) => result.location === location));
+  const failures = results.flatMap(({ verdicts }) => verdicts.tests.filter(hasFailed));
   const doubted = new Set(failures.map(({ identity }) => identity).filter((identity) => !measured.has(identity)));
   return jobs.flatMap((job) => {
-    const outings = outingsOf(job, visits);
-    const tests = listingIn(outings);
-    const blockedIn = outings.filter(wasBlocked).map(({ visit }) => visit.location);
+    const starts = startsOf(job, results);
+    const tests = listingIn(starts);
+    const blockedIn = starts.filter(wasBlocked).map(({ result }) => result.location);
     if (blockedIn.length > 0 && !tests) return blockedIn.includes(location) ? [] : [job];
     const isDoubted = (test: PlannedTest): boolean => doubted.has(identityOf(job, test));
     const wanted = groupsOf(tests ?? []).filter((group) => group.some(isDoubted));
@@ -64,39 +68,39 @@ export function toConfirm(jobs: readonly PlannedJob[], visits: readonly Visit[],
 }
 
 /** Whether all of a job's tests are known by name. One whose title changes from load to load never is. */
-export function wasListed(job: PlannedJob, visits: readonly Visit[]): boolean {
-  const outings = outingsOf(job, visits);
-  const tests = outings.flatMap(({ execution }) => [...execution.journal.tests.values()]);
+export function wasListed(job: PlannedJob, results: readonly LocationResult[]): boolean {
+  const starts = startsOf(job, results);
+  const tests = starts.flatMap(({ execution }) => [...execution.journal.tests.values()]);
   const renamed = tests.some(({ attempts }) => attempts[0]?.result?.errors[0]?.sign === 'title-changed');
-  return listingIn(outings) !== undefined && !renamed;
+  return listingIn(starts) !== undefined && !renamed;
 }
 
 /** The site failed the job's `globalSetup` before its tests could be listed. That is a measurement of them all. */
-function wasBlocked({ visit, execution: { journal } }: Outing): boolean {
-  return visit.verdicts.blocked !== undefined && journal.tests.size === 0 && journal.setup.attempts.length > 0;
+function wasBlocked({ result, execution: { journal } }: JobStart): boolean {
+  return result.verdicts.blocked !== undefined && journal.tests.size === 0 && journal.setup.attempts.length > 0;
 }
 
 function identityOf({ titleParts }: PlannedJob, test: PlannedTest): string {
   return testName(titleParts(test), new Redactor()).identity;
 }
 
-function identitiesIn(visits: readonly Visit[]): Set<string> {
-  return new Set(visits.flatMap(({ verdicts }) => verdicts.tests.map(({ identity }) => identity)));
+function identitiesIn(results: readonly LocationResult[]): Set<string> {
+  return new Set(results.flatMap(({ verdicts }) => verdicts.tests.map(({ identity }) => identity)));
 }
 
-function outingsOf({ label }: PlannedJob, visits: readonly Visit[]): Outing[] {
-  return visits.flatMap((visit) =>
-    visit.observations.jobs.flatMap((job) =>
-      job.planned.label === label && 'execution' in job ? { ...job, visit } : [],
+function startsOf({ label }: PlannedJob, results: readonly LocationResult[]): JobStart[] {
+  return results.flatMap((result) =>
+    result.observations.jobs.flatMap((job) =>
+      job.planned.label === label && 'execution' in job ? { ...job, result } : [],
     ),
   );
 }
 
 /** A job is narrowed only once it has been listed, so its first listing is all of it. */
-function listingIn(outings: readonly Outing[]): PlannedTest[] | undefined {
+function listingIn(starts: readonly JobStart[]): PlannedTest[] | undefined {
   // A shard may get no test, while a file that does not load gives none but errors.
   const isListed = (execution: Execution): boolean => execution.journal.tests.size > 0 || hadNoTests(execution);
-  const journal = outings.find(({ execution }) => isListed(execution))?.execution.journal;
+  const journal = starts.find(({ execution }) => isListed(execution))?.execution.journal;
   return journal && [...journal.tests.values()].map(({ planned }) => planned);
 }
 
@@ -114,22 +118,22 @@ function narrowed(job: PlannedJob, tests: readonly PlannedTest[]): PlannedJob[] 
   return [{ ...job, spec: { ...job.spec, args, options: { ...job.spec.options, only: tests.map(({ id }) => id) } } }];
 }
 
-/** How often a test may have acted on the site during an outing. */
-function timesBegun({ id }: PlannedTest, identity: string, outing: Outing): number {
-  const { journal } = outing.execution;
+/** How often a test may have acted on the site during one start of its job. */
+function timesBegun({ id }: PlannedTest, identity: string, start: JobStart): number {
+  const { journal } = start.execution;
   const attempts = journal.tests.get(id)?.attempts ?? [];
   if (attempts.length === 0) {
-    const { only } = outing.planned.spec.options;
-    return Number(journal.asked.has(id) || (ranUnseen(outing) && (only?.includes(id) ?? true)));
+    const { only } = start.planned.spec.options;
+    return Number(journal.asked.has(id) || (ranUnseen(start) && (only?.includes(id) ?? true)));
   }
-  const kind = outing.visit.verdicts.unmeasured.find((test) => test.identity === identity)?.fault.kind;
+  const kind = start.result.verdicts.unmeasured.find((test) => test.identity === identity)?.fault.kind;
   const hadNoBrowser = ({ result, steps }: JournalAttempt): boolean =>
     (kind === 'browser' || kind === 'image') && steps.length === 0 && Boolean(result?.failedIn ?? result?.neverBegan);
   return attempts.filter((attempt) => !wasPassedOver(attempt) && !hadNoBrowser(attempt)).length;
 }
 
 /** Whether the job went out of sight while it was free to go on with any of its tests. */
-function ranUnseen({ planned, execution: { journal, fault } }: Outing): boolean {
+function ranUnseen({ planned, execution: { journal, fault } }: JobStart): boolean {
   if (!fault || journal.node === undefined) return false;
   const unasked = [...journal.tests].some(
     ([id, { attempts }]) => !journal.asked.has(id) && !attempts.every(wasPassedOver),

@@ -5,7 +5,7 @@ import type { Observer } from '../harvest/observations.ts';
 import type { Location } from './location.ts';
 
 /** How much later than the quickest a location may answer. */
-const ROLL_CALL_SECONDS = 5;
+const PING_SECONDS = 5;
 
 /** A running job sends a frame every second. */
 const SILENCE_SECONDS = 8;
@@ -16,14 +16,14 @@ const REMEDY = 'Check that its worker is up and not overloaded, and the network 
  * Calls every location at once, so that the dead ones cost their wait only once, and a dead standby is known before it
  * is needed. Each promise gives the fault of a location that did not answer.
  */
-export function rollCall(list: readonly Location[]): Map<Location, Promise<Fault | undefined>> {
+export function pingLocations(list: readonly Location[]): Map<Location, Promise<Fault | undefined>> {
   const pending = new Set(list);
   const call = async (location: Location): Promise<Fault | undefined> => {
     try {
       await location.backend.connect();
       await location.backend.ping();
       // While none has answered, the delay may be on this side, and there is no other to turn to.
-      setTimeout(giveUp, ROLL_CALL_SECONDS * 1000).unref();
+      setTimeout(giveUp, PING_SECONDS * 1000).unref();
       return undefined;
     } catch (thrown) {
       return Fault.from(thrown);
@@ -32,7 +32,7 @@ export function rollCall(list: readonly Location[]): Map<Location, Promise<Fault
     }
   };
   const giveUp = (): void => {
-    const fault = new Fault('engine', `The worker did not answer within ${ROLL_CALL_SECONDS} s.`, { remedy: REMEDY });
+    const fault = new Fault('engine', `The worker did not answer within ${PING_SECONDS} s.`, { remedy: REMEDY });
     for (const { deadline } of pending) deadline.abandon(fault);
   };
   return new Map(list.map((location) => [location, call(location)]));

@@ -1,13 +1,13 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { type Ballot, countBallots } from '../../../runner/locations/ballots.ts';
+import { countVotes, type Vote } from '../../../runner/locations/vote.ts';
 import { hasFailed, type TestOutcome } from '../../../runner/verdict/verdicts.ts';
 import { holds } from '../../support/property.ts';
 
 const VERDICTS = { '+': 'passed', '~': 'flaky', x: 'failed', n: 'not-run', s: 'skipped' } as const;
 
 /** One sign for each of the locations A, B, C and so on. */
-const ballotsOf = (signs: string): Ballot[] =>
+const votesOf = (signs: string): Vote[] =>
   [...signs].map((sign, index) => {
     const [location, verdict] = [String.fromCharCode(65 + index), VERDICTS[sign as keyof typeof VERDICTS]];
     const failure = sign === 'x' && { error: `Refused in ${location}`, screenshot: `picture of ${location}` };
@@ -36,17 +36,17 @@ test.each<[signs: string, quorum: number | undefined, verdict: string | undefine
   ['ssx', 2, 'failed', 'C'],
   ['ss', undefined, 'skipped', 'A'],
 ])('%j with a quorum of %s is %s, as seen from %s', (signs, quorum, verdict, from) => {
-  const outcome = countBallots(ballotsOf(signs), quorum);
+  const outcome = countVotes(votesOf(signs), quorum);
   expect([outcome?.verdict, outcome?.location]).toEqual([verdict, from]);
 });
 
 test('says where and why, and shows the screenshot of a location that failed', () => {
-  expect(countBallots(ballotsOf('+x++'))).toMatchObject({
+  expect(countVotes(votesOf('+x++'))).toMatchObject({
     seconds: 0,
     error: 'Failed in B, but passed in A, C and D: Refused in B',
     screenshot: 'picture of B',
   });
-  expect(countBallots(ballotsOf('+xx'))).toMatchObject({
+  expect(countVotes(votesOf('+xx'))).toMatchObject({
     seconds: 1,
     error: 'Refused in B\nFailed in B and C, but passed in A.',
     screenshot: 'picture of B',
@@ -55,12 +55,12 @@ test('says where and why, and shows the screenshot of a location that failed', (
 
 const signs = fc.string({ unit: fc.constantFrom(...Object.keys(VERDICTS)), minLength: 1, maxLength: 20 });
 const quorum = fc.option(fc.integer({ min: 1, max: 20 }), { nil: undefined });
-const isDown = (given: string, needed?: number) => hasFailed(countBallots(ballotsOf(given), needed) as TestOutcome);
+const isDown = (given: string, needed?: number) => hasFailed(countVotes(votesOf(given), needed) as TestOutcome);
 
 test('a failure is never hidden: it is down or a warning, and down if nobody saw a pass', () =>
   holds(
     fc.property(signs, quorum, (given, needed) => {
-      const { verdict } = countBallots(ballotsOf(given), needed) as TestOutcome;
+      const { verdict } = countVotes(votesOf(given), needed) as TestOutcome;
       expect(['failed', 'not-run', 'partial'].includes(verdict)).toBe(/[xn]/.test(given));
       if (/[xn]/.test(given) && !/[+~]/.test(given)) expect(verdict).not.toBe('partial');
     }),
