@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { EvidenceSender, type Outlet } from '../evidence/sender.ts';
 import type { ProxyWatch } from '../network/proxy-watch.ts';
+import { hooksHeld } from '../playwright/hook-reports.ts';
 import type { Frame, PlannedTest, Starved } from '../protocol/frames.ts';
 import { JOB, type JobOptions } from '../protocol/job-spec.ts';
 import { checkControl } from '../witness/control.ts';
@@ -33,6 +34,7 @@ export class Relay {
   readonly #marks = new Map<string, number>();
   #blocked?: BlockedTests;
   #proxy?: ProxyWatch;
+  #hooksSent = '{}';
   #lastMark = 0;
   #plan: PlannedTest[] = [];
 
@@ -70,6 +72,7 @@ export class Relay {
       this.#send(frame);
       return;
     }
+    this.#sendHooks();
     const starved = this.#limits.since(this.#marks.get(frame.id) ?? 0) ?? frame.result.starved;
     this.#marks.delete(frame.id);
     this.#lastMark = this.#limits.mark();
@@ -82,7 +85,14 @@ export class Relay {
 
   heartbeat(): void {
     this.#witness.sample();
+    this.#sendHooks();
     this.#send({ type: 'alive', starved: this.starved() });
+  }
+
+  #sendHooks(): void {
+    const held = hooksHeld(this.#dir);
+    if (JSON.stringify(held) !== this.#hooksSent) this.#send({ type: 'hooks', held });
+    this.#hooksSent = JSON.stringify(held);
   }
 
   /** The limit reached since the last test ended. */
@@ -92,6 +102,7 @@ export class Relay {
 
   /** Once Playwright has exited: sends its report, and the evidence still on its way. */
   async finish(): Promise<void> {
+    this.#sendHooks();
     for (const frame of recordFrames(join(this.#dir, JOB.report), this.#plan)) this.#send(frame);
     await Promise.all([
       this.#witness.checked(),

@@ -1,12 +1,12 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { BrowserContext } from '@playwright/test';
+import { reportHook } from '../playwright/hook-reports.ts';
 import { onCall } from '../playwright/internals/calls.ts';
 import { onHttpRequest } from '../playwright/internals/http-channels.ts';
 import { onContext, optionsOf } from '../playwright/internals/instrumentation.ts';
 import { realNow } from '../playwright/internals/steady-clock.ts';
 import { onWorkerEvent } from '../playwright/internals/worker-events.ts';
-import { warnOfHook } from '../playwright/warnings.ts';
 import { PAGE_ANNOTATION } from '../protocol/page-report.ts';
 import { ApiCalls } from './api-calls.ts';
 import { Recording } from './recording.ts';
@@ -15,8 +15,6 @@ import { settle, watchContext } from './watch-context.ts';
 
 /** The probe gets the real clock under these names, since `page.clock` replaces the page's. */
 const CLOCK = ['performance', 'setTimeout', 'requestAnimationFrame', 'requestIdleCallback'];
-
-const MISSING = 'page metrics are missing';
 
 /** Measures the pages of each test that this worker runs, and adds the report to the test's result. */
 export function measurePages(): void {
@@ -35,7 +33,7 @@ export function measurePages(): void {
     });
   });
   if (!seesCalls || !watchRoutes()) {
-    warnOfHook(MISSING);
+    reportHook('requests', false);
     return;
   }
 
@@ -58,7 +56,7 @@ export function measurePages(): void {
     madeContext = false;
   });
   onWorkerEvent('testEnd', (result) => {
-    if (madeContext && !hadBrowser) warnOfHook(MISSING);
+    if (madeContext && !hadBrowser) reportHook('requests', false);
     const pages = hadBrowser ? recording.report(realNow()) : undefined;
     // Where a page was loaded the figures are its own, and a call that only prepares the test must not mix in.
     const calls = pages?.requests?.value ? undefined : apiCalls.report(realNow());

@@ -1,10 +1,10 @@
 import { writeFileSync } from 'node:fs';
 import type { BrowserContext, Page, Request } from '@playwright/test';
+import { reportHook } from '../playwright/hook-reports.ts';
 import { onCall } from '../playwright/internals/calls.ts';
 import { onContext } from '../playwright/internals/instrumentation.ts';
 import { runningTest } from '../playwright/internals/running-test.ts';
 import { onWorkerEvent } from '../playwright/internals/worker-events.ts';
-import { warnOfHook } from '../playwright/warnings.ts';
 import { Itinerary } from './itinerary.ts';
 import { visitsFile } from './visits-file.ts';
 
@@ -41,7 +41,7 @@ export function trackVisits(): void {
       if (page && CANCELLED.test(request.failure()?.errorText ?? '')) itinerary?.cancelled(page, request.url());
     });
   };
-  if (!onContext({ created })) warnOfHook('tests get no automatic phases');
+  reportHook('requests', onContext({ created }));
 }
 
 /** A test that fails before its first step must not get other phases than it has when it passes. */

@@ -2,6 +2,7 @@ import { subscribe, unsubscribe } from 'node:diagnostics_channel';
 import type { ClientRequest, IncomingMessage } from 'node:http';
 import type { BrowserContext, Page, Request } from '@playwright/test';
 import { type Answers, bareUrl, type Exchange } from '../protocol/failure.ts';
+import { reportHook } from './hook-reports.ts';
 import { onCall } from './internals/calls.ts';
 import { onContext, unnoticed } from './internals/instrumentation.ts';
 import { noteAtEnd, onTeardown } from './internals/test-body.ts';
@@ -22,7 +23,7 @@ export function watchAnswers(): void {
   };
   const now = (): Answers => ({ ...(active && pages.get(active)), api });
 
-  onCall(({ page, internal }, proceed) => {
+  const seesCalls = onCall(({ page, internal }, proceed) => {
     const answer = proceed();
     const activate = (): void => {
       if (page && !internal) active = page;
@@ -31,7 +32,8 @@ export function watchAnswers(): void {
     answer.then(activate, activate);
     return answer;
   });
-  onContext({ created: (context) => unnoticed(context, () => watchPages(context, update)) });
+  const seesPages = onContext({ created: (context) => unnoticed(context, () => watchPages(context, update)) });
+  reportHook('requests', seesCalls && seesPages);
   watchApi((exchange) => {
     api = exchange;
   });

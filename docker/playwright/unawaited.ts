@@ -1,10 +1,10 @@
 import type { Location, WorkerNotes } from '../protocol/failure.ts';
+import { reportHook } from './hook-reports.ts';
 import { onCall } from './internals/calls.ts';
 import { onContext } from './internals/instrumentation.ts';
 import { Races } from './internals/races.ts';
 import { noteAtEnd, onTeardown, stepCallers } from './internals/test-body.ts';
 import { onWorkerEvent } from './internals/worker-events.ts';
-import { warnOfHook } from './warnings.ts';
 
 type Kind = NonNullable<WorkerNotes['unawaited']>['what'] | 'hook';
 
@@ -64,7 +64,7 @@ export function watchForUnawaited(): void {
     },
   });
   noteAtEnd((first, status) => {
-    if (status === 'passed' && notes.bodyPassed === undefined) warnOfHook('a missing await may go unseen');
+    if (status === 'passed') reportHook('unawaited', notes.bodyPassed !== undefined);
     // A call on a page may be left running on purpose, but not if its error then goes uncaught.
     note(left.steps.find(({ kind, error }) => kind === 'call' && first !== undefined && error === first));
     return notes;

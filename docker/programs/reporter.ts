@@ -13,7 +13,6 @@ import { LiveAttempt } from '../playwright/live-attempt.ts';
 import { giveUp, relayRequests } from '../playwright/permit-requests.ts';
 import { plannedTest } from '../playwright/reported.ts';
 import { reportedError } from '../playwright/reported-error.ts';
-import { workerWarnings } from '../playwright/warnings.ts';
 import { clipStart } from '../protocol/clip.ts';
 import { MAX_TESTS } from '../protocol/frames.ts';
 import type * as SharedTests from './shared-tests.ts';
@@ -90,7 +89,6 @@ export default class CompanionReporter implements Reporter {
 
   onEnd(): void {
     this.#stopRelaying?.();
-    for (const message of workerWarnings()) emit({ type: 'warning', message });
   }
 
   onError(error: TestError): void {

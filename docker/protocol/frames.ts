@@ -2,6 +2,7 @@
 
 import type { FileFrame } from './evidence.ts';
 import type { Failure, ReportedError, Testimony, WorkerNotes } from './failure.ts';
+import type { HooksHeld } from './hooks.ts';
 import type { PageReport } from './page-report.ts';
 import type { VisitsFrame } from './visits.ts';
 
@@ -33,6 +34,8 @@ export type Frame =
   | { type: 'testimony'; id: string; attempt: number; testimony: Testimony }
   /** The entry of Playwright's JSON report, which has the last word. */
   | { type: 'record'; id: string; expectedStatus: Status; results: Pick<ReportedResult, 'status' | 'duration'>[] }
+  /** A later one replaces an earlier. */
+  | { type: 'hooks'; held: HooksHeld }
   /** An error outside any test. */
   | { type: 'error'; error: ReportedError }
   | { type: 'warning'; message: string }

@@ -10,6 +10,7 @@ import type {
   Whereabouts,
 } from '../../docker/protocol/frames.ts';
 import { GLOBAL_SETUP } from '../../docker/protocol/frames.ts';
+import type { HooksHeld } from '../../docker/protocol/hooks.ts';
 import type { VisitsFrame } from '../../docker/protocol/visits.ts';
 
 export interface JournalTest {
@@ -53,6 +54,7 @@ export class Journal {
   readonly warnings = new Set<string>();
   /** The ids of the tests that asked for a permit, and so may have begun. */
   readonly asked = new Set<string>();
+  hooks: HooksHeld = {};
   /** Set once the program has started. */
   node?: string;
   /** Set once the test files have loaded. */
@@ -84,6 +86,9 @@ export class Journal {
         break;
       case 'ask':
         this.asked.add(frame.id);
+        break;
+      case 'hooks':
+        this.hooks = frame.held;
         break;
       case 'error':
         this.errors.push(frame.error);

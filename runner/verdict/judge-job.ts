@@ -7,7 +7,7 @@ import { type JudgeOptions, judgeTest, lostOnlyEvidence } from './judge-test.ts'
 import { blockedBySetup, type Judged, prevented } from './not-run.ts';
 import { brokenOffFault, incompleteFault } from './our-faults.ts';
 import { hasPassed, type TestName, type TestOutcome, type Verdicts } from './verdicts.ts';
-import { versionWarnings } from './version-warnings.ts';
+import { hookWarnings, versionWarnings } from './version-warnings.ts';
 
 const MAX_TITLE_BYTES = 1000;
 
@@ -113,7 +113,11 @@ function unlistedFault(blocked: TestOutcome | Fault | undefined): Fault | undefi
 
 function warningsOf({ journal, runtime }: Execution, complete: boolean, redactor: Redactor): string[] {
   const warnings = [...journal.warnings].map((warning) => redactor.text(warning, MAX_ERROR_BYTES));
-  warnings.push(...versionWarnings(journal.playwright, runtime.wantedPlaywright).map((text) => redactor.line(text)));
+  const ofPlaywright = [
+    ...hookWarnings(journal.hooks, journal.playwright),
+    ...versionWarnings(journal.playwright, runtime.wantedPlaywright),
+  ];
+  warnings.push(...ofPlaywright.map((text) => redactor.line(text, 1000)));
   const errors = journal.errors.filter(({ sign }) => sign !== 'global-timeout');
   if (complete && errors.length > 0)
     warnings.push(errorText(errors, redactor, 'Playwright reported an error outside the tests: '));

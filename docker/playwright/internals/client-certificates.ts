@@ -4,7 +4,7 @@
  */
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Response } from '@playwright/test';
-import { warnOfHook } from '../warnings.ts';
+import { reportHook } from '../hook-reports.ts';
 import { onCall } from './calls.ts';
 import { optionsOf, unnoticed } from './instrumentation.ts';
 
@@ -25,7 +25,7 @@ export function failOnBadHandshake(): void {
       return answer;
     });
   });
-  if (!hooked) warnOfHook('with client certificates a page that fails its TLS handshake may pass');
+  reportHook('clientCertificates', hooked);
 }
 
 async function handshakeError(response: Response): Promise<string | undefined> {

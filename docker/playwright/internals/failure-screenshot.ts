@@ -7,7 +7,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import type { BrowserContext, CDPSession, Page } from '@playwright/test';
 import { capture } from '../capture.ts';
 import { FailedPage, hasFailed } from '../failed-page.ts';
-import { warnOfHook } from '../warnings.ts';
+import { reportHook } from '../hook-reports.ts';
 import { type Interceptor, onCall } from './calls.ts';
 import { onContext, unnoticed } from './instrumentation.ts';
 import { pauseClock } from './steady-clock.ts';
@@ -38,7 +38,7 @@ export function takeFailureScreenshots(keepsErrorContext: boolean): void {
   // Playwright would wait 5 s for the outline of a stuck page, to write it in a file that nobody gets.
   if (!keepsErrorContext) process.env.PLAYWRIGHT_NO_COPY_PROMPT = '1';
   const hooked = onCall(intercept) && onContext({ created: openSessions, closeRequested: pauseUntilClosed });
-  if (!hooked) warnOfHook("a failure's screenshot may be missing or show another page, and counts in its test's time");
+  reportHook('screenshots', hooked);
 
   onWorkerEvent('testBegin', () => {
     attempt = newAttempt();

@@ -1,5 +1,5 @@
 /** Needs a worker to have put its own `write` on stdout and stderr before it loads the config. */
-import { warnOfHook } from '../warnings.ts';
+import { reportHook } from '../hook-reports.ts';
 import { onWorkerEvent } from './worker-events.ts';
 
 const MAX_OUTPUT_BYTES = 1_000_000;
@@ -12,7 +12,7 @@ type Write = (chunk: string | Uint8Array, ...rest: unknown[]) => boolean;
  */
 export function capOutput(): void {
   let leftBytes = MAX_OUTPUT_BYTES;
-  if (!Object.hasOwn(process.stdout, 'write')) warnOfHook('a test that prints without end can run out of memory');
+  reportHook('outputCap', Object.hasOwn(process.stdout, 'write'));
   for (const stream of [process.stdout, process.stderr]) {
     const write = stream.write.bind(stream) as Write;
     const capped: Write = (chunk, ...rest) => {

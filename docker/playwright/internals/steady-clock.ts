@@ -3,7 +3,7 @@
  * carry those times, and a test's own time to be kept in `_timeoutManager._running.slot.elapsed`.
  */
 
-import { warnOfHook } from '../warnings.ts';
+import { reportHook } from '../hook-reports.ts';
 import { runningTest } from './running-test.ts';
 import { onWorkerEvent } from './worker-events.ts';
 
@@ -51,7 +51,7 @@ class AttemptClock {
     if (part !== this.#pausedIn) return;
     this.#offsetMs -= pausedMs;
     if (typeof part?.slot?.elapsed === 'number') part.slot.elapsed -= pausedMs;
-    else if (pausedMs > NOTICEABLE_MS && runningTest()) warnOfHook("a test's time includes its screenshots");
+    else if (pausedMs > NOTICEABLE_MS && runningTest()) reportHook('clock', false);
   }
 }
 

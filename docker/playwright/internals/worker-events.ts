@@ -1,7 +1,7 @@
 /** Needs a worker to tell Playwright's main process of each event through `process.send`, as `{ params: { method } }`. */
 import type { Location } from '../../protocol/failure.ts';
 import type { Annotation, Status } from '../../protocol/frames.ts';
-import { warnOfHook } from '../warnings.ts';
+import { reportHook } from '../hook-reports.ts';
 
 /** The events that we listen to, each with the part of its parameters that we use. */
 interface WorkerEvents {
@@ -42,10 +42,7 @@ function intercept(): void {
   const send = process.send?.bind(process) as ((message: unknown, ...rest: unknown[]) => boolean) | undefined;
   if (!send) return;
   let understood = false;
-  process.on('exit', () => {
-    if (!understood)
-      warnOfHook("page metrics are missing, tests' output may be cut short, and times follow the machine's clock");
-  });
+  process.on('exit', () => reportHook('workerEvents', understood));
   process.send = (message: Message, ...rest: unknown[]) => {
     understood ||= ['testBegin', 'done'].includes(message?.params?.method ?? '');
     for (const listener of listeners.get(message?.params?.method) ?? []) listener(message?.params?.params as never);
