@@ -4,7 +4,6 @@ import { once } from 'node:events';
 import { isSea } from 'node:sea';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Engine } from '../../runner/backends/docker/engine.ts';
-import { hasImage } from '../../runner/backends/docker/install/images.ts';
 import { Fault } from '../../runner/fault.ts';
 import { ownerIsAlive, ownerOf } from '../../runner/owner.ts';
 import type { Scope } from '../../runner/scope.ts';
@@ -39,7 +38,7 @@ export async function awaitPull(
   const record = await state.read(PULL, key);
   if (signal.aborted && signal.reason.kind === 'deadline' && !record?.failure)
     throw goesOn(`Image ${image} is still being pulled to ${engine.name}`, record?.progress, earlier?.failure);
-  if (!record?.failure && (await hasImage(engine, image, signal))) return;
+  if (!record?.failure && (await engine.hasImage(image, signal))) return;
   const { message, remedy } = record?.failure ?? {
     message: `The pull of ${image} to ${engine.name} ended without the image.`,
     remedy: `The next run tries again. To see why, run there: ${engine.product.toLowerCase()} pull ${image}`,

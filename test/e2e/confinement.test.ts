@@ -31,6 +31,7 @@ test('the container is confined, as Docker and the test see it', async () => {
     MemorySwap: 900 * 2 ** 20,
     PidsLimit: 4096,
     CapDrop: ['ALL'],
+    CgroupnsMode: 'private',
     SecurityOpt: ['no-new-privileges'],
     Privileged: false,
     LogConfig: { Type: 'none' },

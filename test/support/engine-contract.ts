@@ -2,9 +2,9 @@ import { randomUUID } from 'node:crypto';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { archive } from '../../runner/backends/archive.ts';
 import { confined, droppedLimits } from '../../runner/backends/docker/confinement.ts';
-import * as containers from '../../runner/backends/docker/containers.ts';
+import { nameTaken } from '../../runner/backends/docker/connection.ts';
 import { demux } from '../../runner/backends/docker/demux.ts';
-import { Engine, nameTaken } from '../../runner/backends/docker/engine.ts';
+import { Engine } from '../../runner/backends/docker/engine.ts';
 import { commit, hasImage, imageName, surplus } from '../../runner/backends/docker/install/images.ts';
 import { CONTRACT_IMAGE } from './engine.ts';
 
@@ -20,13 +20,13 @@ export function testEngineContract(current: () => EngineUnderTest): void {
     vi.stubEnv('DOCKER_HOST', current().host);
     const [engine, signal, label] = [new Engine(() => {}), AbortSignal.timeout(170_000), `contract-${randomUUID()}`];
     vi.unstubAllEnvs();
-    const list = () => containers.list(engine, label, signal);
+    const list = () => engine.list(label, signal);
     onTestFinished(async () => {
-      await Promise.all((await list()).map(({ Id }) => containers.remove(engine, Id, signal)));
+      await Promise.all((await list()).map(({ Id }) => engine.remove(Id, signal)));
     });
     const create = (name: string, args = ['--version'], image = CONTRACT_IMAGE) => {
       const options = confined(image, args, { memoryLimitMb: 256, network: '' });
-      return containers.create(engine, { ...options, name: `${label}-${name}`, Labels: { [label]: '' } }, signal);
+      return engine.create({ ...options, name: `${label}-${name}`, Labels: { [label]: '' } }, signal);
     };
     return { engine, signal, label, list, create };
   }
@@ -37,7 +37,7 @@ export function testEngineContract(current: () => EngineUnderTest): void {
     for (const name of 'fbdace') ids.push(await create(name));
     expect(await create('a').catch(nameTaken)).toBe(true);
 
-    await containers.rename(engine, String(ids[0]), `${label}-z`, signal);
+    await engine.rename(String(ids[0]), `${label}-z`, signal);
     expect((await list()).map(({ Id, Names, State }) => [Id, Names, State])).toEqual(
       [...'zbdace'].map((name, index) => [ids[index], [`/${label}-${name}`], 'created']),
     );
@@ -46,7 +46,7 @@ export function testEngineContract(current: () => EngineUnderTest): void {
   test('it says who it is, that an image is missing, and which limits it drops', async () => {
     const { engine, signal, create } = open();
     const { product, dropsLimits } = current();
-    expect(await containers.describeEngine(engine, signal)).toMatch(new RegExp(`^${product} \\d+\\.\\d+`));
+    expect(await engine.describe(signal)).toMatch(new RegExp(`^${product} \\d+\\.\\d+`));
     await expect(create('a', [], 'absent:1')).rejects.toMatchObject({
       kind: 'image',
       remedy: expect.stringContaining(`${product.toLowerCase()} pull absent:1`),
@@ -60,12 +60,12 @@ export function testEngineContract(current: () => EngineUnderTest): void {
     const { engine, signal, list, create } = open();
     const id = await create('a', ['/job/main.cjs']);
     const content = `console.log('out'); console.error('err'); setTimeout(() => process.exit(3), 1000);`;
-    await containers.put(engine, id, '/', archive('/job', [{ path: 'main.cjs', content }]), signal);
-    const [stream, out, err] = [await containers.attach(engine, id, signal), [] as Buffer[], [] as Buffer[]];
+    await engine.put(id, '/', archive('/job', [{ path: 'main.cjs', content }]), signal);
+    const [stream, out, err] = [await engine.attach(id, signal), [] as Buffer[], [] as Buffer[]];
     const [, , code] = await Promise.all([
       engine.drain(stream, signal, demux(out.push.bind(out), err.push.bind(err))),
-      containers.start(engine, id, signal),
-      containers.removed(engine, id, signal),
+      engine.start(id, signal),
+      engine.wait(id, 'removed', signal),
     ]);
     expect([out.join(''), err.join(''), code, await list()]).toEqual(['out\n', 'err\n', 3, []]);
   });
@@ -79,15 +79,15 @@ export function testEngineContract(current: () => EngineUnderTest): void {
     const id = await create('a', ['-e', program]);
     const answerTo = async (prompt: () => Promise<void>) => {
       const out: Buffer[] = [];
-      const stream = await containers.attach(engine, id, signal);
+      const stream = await engine.attach(id, signal);
       const onChunk = demux(out.push.bind(out), () => {});
       await Promise.all([engine.drain(stream, signal, onChunk, () => out.join('').endsWith('\n')), prompt()]);
       return out.join('');
     };
-    expect(await answerTo(() => containers.start(engine, id, signal))).toBe('ready\n');
-    expect(await answerTo(() => containers.notify(engine, id, 'SIGUSR2', signal))).toMatch(/\s0{16}\n/);
+    expect(await answerTo(() => engine.start(id, signal))).toBe('ready\n');
+    expect(await answerTo(() => engine.notify(id, 'SIGUSR2', signal))).toMatch(/\s0{16}\n/);
 
-    await Promise.all([containers.remove(engine, id, signal), containers.remove(engine, id, signal)]);
+    await Promise.all([engine.remove(id, signal), engine.remove(id, signal)]);
     expect(await list()).toEqual([]);
   });
 

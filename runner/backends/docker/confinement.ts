@@ -1,7 +1,6 @@
-import type { ContainerCreateOptions } from 'dockerode';
+import type { ContainerCreateOptions, HostConfig } from 'dockerode';
 import { Fault } from '../../fault.ts';
-import { short } from './containers.ts';
-import { type Engine, refused } from './engine.ts';
+import type { Engine } from './engine.ts';
 
 export interface Confinement {
   memoryLimitMb: number;
@@ -38,6 +37,8 @@ export function confined(
       AutoRemove: true,
       Init: true,
       IpcMode: 'private',
+      // On cgroup v2 an engine's default can be the host's, whose counters the job would take for its own.
+      CgroupnsMode: 'private',
       ShmSize: SHARED_MEMORY_BYTES,
       Memory: memoryBytes,
       MemorySwap: memoryBytes,
@@ -48,7 +49,7 @@ export function confined(
       // The output is not masked yet, and must not reach the worker's disk or its log collector.
       LogConfig: { Type: 'none', Config: {} },
       NetworkMode: network || undefined,
-    },
+    } as HostConfig,
   };
 }
 
@@ -56,14 +57,9 @@ export function confined(
 export async function checkNetwork(engine: Engine, network: string, signal: AbortSignal): Promise<void> {
   if (!network || network === 'default') return;
   const remedy = `Choose another from "docker network ls" on ${engine.name}.`;
-  const { Driver } = await engine
-    .request(`network inspect ${network}`, signal, (docker) => docker.getNetwork(encodeURIComponent(network)).inspect())
-    .catch((cause: unknown) => {
-      throw refused(cause, 404)
-        ? new Fault('task', `There is no Docker network ${network}.`, { remedy, cause })
-        : cause;
-    });
-  if (Driver === 'host')
+  const found = await engine.findNetwork(network, signal);
+  if (!found) throw new Fault('task', `There is no Docker network ${network}.`, { remedy });
+  if (found.Driver === 'host')
     throw new Fault('task', `${network} is the host's own network, which a test may not join.`, { remedy });
 }
 
@@ -72,9 +68,7 @@ export async function checkNetwork(engine: Engine, network: string, signal: Abor
  * silence, and still claims the limits in its `info`: only the container's own settings show it.
  */
 export async function droppedLimits(engine: Engine, id: string, signal: AbortSignal): Promise<string[]> {
-  const { HostConfig } = await engine.request(`inspect ${short(id)}`, signal, (docker) =>
-    docker.getContainer(id).inspect(),
-  );
+  const { HostConfig } = await engine.inspect(id, signal);
   const dropped = [
     ...(HostConfig.Memory ? [] : ['memory_limit_mb']),
     ...(HostConfig.PidsLimit === MAX_PROCESSES ? [] : ['the limit on processes']),

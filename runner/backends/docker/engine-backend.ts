@@ -2,12 +2,10 @@ import type { Job } from '../../plan/job.ts';
 import type { Scope } from '../../scope.ts';
 import { readWithin } from '../../within-deadline.ts';
 import type { Backend, Exit, Runtime, Session, TryLink } from '../backend.ts';
-import { describeEngine, inspectImage } from './containers.ts';
 import type { DockerOptions } from './docker-options.ts';
 import { Engine } from './engine.ts';
 import { handIn } from './hand-in.ts';
 import type { Dependencies, InstallOptions } from './install/dependencies.ts';
-import { hasImage } from './install/images.ts';
 import type { EngineLink } from './link.ts';
 
 export interface EngineSettings {
@@ -48,7 +46,7 @@ export abstract class EngineBackend implements Backend {
   }
 
   async ping(): Promise<void> {
-    await this.engine.request('ping', this.scope.deadline.signal, (docker) => docker.ping());
+    await this.engine.ping(this.scope.deadline.signal);
   }
 
   async install(job: Job): Promise<Runtime> {
@@ -75,11 +73,11 @@ export abstract class EngineBackend implements Backend {
       () => this.#open(),
       ({ name }) => name,
     );
-    await tryLink('Engine', () => describeEngine(engine, signal), String);
+    await tryLink('Engine', () => engine.describe(signal), String);
     await this.checkScheduler(tryLink);
     await tryLink(
       'Image',
-      () => this.#obtain(image).then(() => inspectImage(engine, image, signal)),
+      () => this.#obtain(image).then(() => engine.inspectImage(image, signal)),
       () => image,
     );
   }
@@ -112,7 +110,7 @@ export abstract class EngineBackend implements Backend {
     const { pull } = this.settings;
     if (!pull) return;
     const obtain = async (): Promise<void> => {
-      if (!(await hasImage(this.engine, image, this.scope.deadline.signal))) await pull(this.engine, image);
+      if (!(await this.engine.hasImage(image, this.scope.deadline.signal))) await pull(this.engine, image);
     };
     if (!this.#obtained.has(image)) this.#obtained.set(image, obtain());
     await this.#obtained.get(image);

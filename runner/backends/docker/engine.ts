@@ -1,152 +1,214 @@
-import { addAbortListener } from 'node:events';
-import { addAbortSignal, type Readable } from 'node:stream';
-import Docker from 'dockerode';
-import { codeOf, Fault, messageOf } from '../../fault.ts';
-import type { Trace } from '../../trace.ts';
-import type { EngineLink } from './link.ts';
-import { localSocket, type Product, productAt } from './sockets.ts';
+import type { Readable } from 'node:stream';
+import type {
+  ContainerCreateOptions,
+  ContainerInfo,
+  ContainerInspectInfo,
+  ImageInfo,
+  ImageInspectInfo,
+  NetworkInspectInfo,
+} from 'dockerode';
+import { Fault } from '../../fault.ts';
+import { Connection, refused } from './connection.ts';
 
-/** The engine understood a request and said no. */
-export class EngineRefusal extends Fault {
-  readonly status: number;
-  /** The engine's own words. */
-  readonly reason: string;
-
-  constructor(engine: Pick<Engine, 'product' | 'name'>, command: string, status: number, reason: string) {
-    super('engine', `${engine.product} on ${engine.name} refused "${command}": ${reason}`, {
-      remedy: "Check the task's settings, and the engine's log.",
-    });
-    this.status = status;
-    this.reason = reason;
-  }
+export interface EngineInfo {
+  NCPU: number;
+  MemTotal: number;
+  SystemTime: string;
 }
 
-/** Whether `thrown` is a refusal with one of these HTTP statuses. */
-export function refused(thrown: unknown, ...statuses: number[]): thrown is EngineRefusal {
-  return thrown instanceof EngineRefusal && statuses.includes(thrown.status);
-}
+/** Podman sorts a listing only when it is given a limit. */
+const NO_LIMIT = 1_000_000;
 
-/** Whether a container could not be created because another has its name. Podman has no status of its own for that. */
-export function nameTaken(thrown: unknown): boolean {
-  return refused(thrown, 409) || (refused(thrown, 500) && /name .*is already in use/.test(thrown.reason));
-}
+/** Podman's own states, as Docker would call them. */
+const STATES: Record<string, string> = {
+  configured: 'created',
+  initialized: 'created',
+  stopping: 'running',
+  stopped: 'exited',
+};
 
-/** One Docker or Podman engine, here or at the far end of a link. Every request is traced, bounded, and fails as a `Fault`. */
-export class Engine implements AsyncDisposable {
-  /** For messages. */
-  readonly name: string;
-  readonly product: Product;
-  readonly #docker: Docker;
-  readonly #trace: Trace;
-  readonly #link?: EngineLink;
-
-  constructor(trace: Trace, link?: EngineLink) {
-    this.name = link?.name ?? 'this server';
-    const address = process.env.DOCKER_HOST || `unix://${localSocket()}`;
-    this.product = link?.product ?? productAt(address.replace(/^unix:\/\//, ''));
-    this.#docker = link ? overLink(link) : local(address);
-    this.#trace = trace;
-    this.#link = link;
+/** All that we ask of one Docker or Podman engine. Only Swarm's requests are elsewhere, in its own folder. */
+export class Engine extends Connection {
+  async ping(signal: AbortSignal): Promise<void> {
+    await this.request('ping', signal, (docker) => docker.ping());
   }
 
-  /** Makes a request. `command` is the equivalent Docker command line, for the trace. */
-  async request<T>(
-    command: string,
-    signal: AbortSignal,
-    send: (docker: Docker, abortSignal: AbortSignal) => Promise<T>,
-  ): Promise<T> {
-    this.#trace(`${this.#link ? 'ssh$' : '$'} docker ${command}`);
-    return this.#bounded(command, signal, (abortSignal) => send(this.#docker, abortSignal));
+  info(signal: AbortSignal): Promise<EngineInfo> {
+    return this.request('info', signal, (docker) => docker.info());
   }
 
-  /** Reads a stream that a request returned, to its end or until there is `enough`. */
-  drain(
-    stream: Readable,
-    signal: AbortSignal,
-    onChunk: (chunk: Buffer) => void,
-    enough?: () => boolean,
-  ): Promise<void> {
-    return this.#bounded('attach', signal, async (abortSignal) => {
-      for await (const chunk of addAbortSignal(abortSignal, stream)) {
-        onChunk(chunk as Buffer);
-        if (enough?.()) return;
-      }
-    });
+  /** As in `Podman 5.8.2 on linux/amd64`. It asks, since any socket or port may lead to either product. */
+  async describe(signal: AbortSignal): Promise<string> {
+    const { Components = [], Version, Os, Arch } = await this.request('version', signal, (docker) => docker.version());
+    const product = Components.some(({ Name }) => Name.startsWith('Podman')) ? 'Podman' : 'Docker';
+    return `${product} ${Version} on ${Os}/${Arch}`;
   }
 
-  async [Symbol.asyncDispose](): Promise<void> {
-    await this.#link?.[Symbol.asyncDispose]();
-  }
-
-  /** Not every dockerode call passes a signal on, so the wait itself is abandoned too. */
-  async #bounded<T>(command: string, signal: AbortSignal, work: (abortSignal: AbortSignal) => Promise<T>): Promise<T> {
-    const stops = this.#link ? [signal, this.#link.lost] : [signal];
-    const stopped = AbortSignal.any(stops);
+  /** Resolves with the new container's id. */
+  async create(options: ContainerCreateOptions, signal: AbortSignal): Promise<string> {
+    const { name, Image = '', Entrypoint = [], Cmd = [], HostConfig } = options;
+    const flags = `${HostConfig?.AutoRemove ? '--rm ' : ''}--init --cap-drop ALL --memory ${HostConfig?.Memory} --name ${name}`;
+    const command = `create ${flags} ${[Image, Entrypoint, Cmd].flat().join(' ')}`;
     try {
-      stopped.throwIfAborted();
-      return await new Promise<T>((resolve, reject) => {
-        const listener = addAbortListener(stopped, reject);
-        work(stopped)
-          .then(resolve, reject)
-          .finally(() => listener[Symbol.dispose]());
-      });
-    } catch (thrown) {
-      // Asking `stops` also keeps them alive: Node 20 collects a timeout signal that only `AbortSignal.any` refers to.
-      const reason = stops.find((stop) => stop.aborted)?.reason as unknown;
-      throw reason instanceof Fault ? reason : this.#faultFor(reason ?? thrown, command);
+      return (
+        await this.request(command, signal, (docker, abortSignal) =>
+          docker.createContainer({ ...options, abortSignal }),
+        )
+      ).id;
+    } catch (cause) {
+      throw refused(cause, 404) && /image/i.test(cause.reason) ? this.#missingImage(Image, cause) : cause;
     }
   }
 
-  #faultFor(cause: unknown, command: string): Fault {
-    if (cause instanceof Fault) return cause;
-    const { statusCode, json } = cause as { statusCode?: number; json?: { message?: string } };
-    if (statusCode)
-      return new EngineRefusal(
-        this,
-        command.split(' ')[0] ?? '',
-        statusCode,
-        json?.message ??
-          messageOf(cause)
-            .replace(/^\(HTTP code \d+\) .*? - /, '')
-            .trim(),
-      );
-    if (codeOf(cause) === 'EACCES') {
-      return new Fault('engine', `This user may not use ${this.product} on ${this.name}: ${messageOf(cause)}.`, {
-        remedy: `Run as root, or ${this.product === 'Docker' ? 'add the user to the docker group' : "use the user's own Podman"}.`,
-        cause,
-      });
-    }
-    return new Fault('engine', `${this.product} on ${this.name} does not answer: ${messageOf(cause)}.`, {
-      remedy: this.#link
-        ? `Start ${this.product} there.`
-        : "Start Docker or Podman's socket (systemctl enable --now podman.socket), or point DOCKER_HOST at it.",
+  /** The containers that carry a label, running or not, oldest first. */
+  async list(label: string, signal: AbortSignal): Promise<ContainerInfo[]> {
+    const newestFirst = await this.request(`ps -a --filter label=${label}`, signal, (docker, abortSignal) =>
+      docker.listContainers({ all: true, limit: NO_LIMIT, filters: { label: [label] }, abortSignal }),
+    );
+    return newestFirst
+      .reverse()
+      .map((container) => ({ ...container, State: STATES[container.State] ?? container.State }));
+  }
+
+  inspect(id: string, signal: AbortSignal): Promise<ContainerInspectInfo> {
+    return this.request(`inspect ${short(id)}`, signal, (docker) => docker.getContainer(id).inspect());
+  }
+
+  async rename(id: string, name: string, signal: AbortSignal): Promise<void> {
+    await this.request(`rename ${short(id)} ${name}`, signal, (docker, abortSignal) =>
+      docker.getContainer(id).rename({ name, abortSignal }),
+    );
+  }
+
+  /** Unpacks a tar stream in the container's folder `path`. */
+  async put(id: string, path: string, tar: Readable, signal: AbortSignal): Promise<void> {
+    await this.request(`cp - ${short(id)}:${path}`, signal, (docker, abortSignal) =>
+      docker.getContainer(id).putArchive(tar, { path, abortSignal }),
+    );
+  }
+
+  /** Gives `read` a file of the container as a tar stream. Resolves with nothing if there is no such file. */
+  get<T>(id: string, path: string, signal: AbortSignal, read: (tar: Readable) => Promise<T>): Promise<T | undefined> {
+    return this.request(`cp ${short(id)}:${path} -`, signal, async (docker, abortSignal) =>
+      read((await docker.getContainer(id).getArchive({ path, abortSignal })) as Readable),
+    ).catch(unlessMissing);
+  }
+
+  /** The container's stdout and stderr, multiplexed. */
+  attach(id: string, signal: AbortSignal): Promise<Readable> {
+    return this.request(`attach ${short(id)}`, signal, async (docker, abortSignal) => {
+      const options = { stream: true, stdout: true, stderr: true, abortSignal };
+      return (await docker.getContainer(id).attach(options)) as unknown as Readable;
+    });
+  }
+
+  async start(id: string, signal: AbortSignal): Promise<void> {
+    await this.request(`start ${short(id)}`, signal, (docker, abortSignal) =>
+      docker.getContainer(id).start({ abortSignal }),
+    );
+  }
+
+  /** Sends a signal to the container's main process. */
+  async notify(id: string, name: NodeJS.Signals, signal: AbortSignal): Promise<void> {
+    await this.request(`kill --signal ${name} ${short(id)}`, signal, (docker, abortSignal) =>
+      docker.getContainer(id).kill({ signal: name, abortSignal }),
+    );
+  }
+
+  /** Resolves with the exit code once the container meets the condition; with nothing if it was gone already. */
+  async wait(id: string, condition: 'not-running' | 'removed', signal: AbortSignal): Promise<number | undefined> {
+    const exit: { StatusCode?: number } | undefined = await this.request(
+      `wait ${short(id)}`,
+      signal,
+      (docker, abortSignal) => docker.getContainer(id).wait({ condition, abortSignal }),
+    ).catch(unlessMissing);
+    return exit?.StatusCode;
+  }
+
+  /** Kills and removes a container, with its anonymous volumes. Already gone is success. */
+  async remove(id: string, signal: AbortSignal): Promise<void> {
+    await this.request(`rm -fv ${short(id)}`, signal, (docker, abortSignal) =>
+      docker.getContainer(id).remove({ force: true, v: true, abortSignal }),
+    ).catch((thrown: unknown) => (refused(thrown, 409) ? this.wait(id, 'removed', signal) : unlessMissing(thrown)));
+  }
+
+  /** Makes an image of a container. The image inherits the container's labels. */
+  async commit(id: string, image: string, signal: AbortSignal): Promise<void> {
+    const [repo, tag] = image.split(':');
+    await this.request(`commit ${short(id)} ${image}`, signal, (docker, abortSignal) =>
+      docker.getContainer(id).commit({ repo, tag, abortSignal }),
+    );
+  }
+
+  /** Resolves with nothing if the engine lacks the image. */
+  findImage(image: string, signal: AbortSignal): Promise<ImageInspectInfo | undefined> {
+    return this.request(`image inspect ${image}`, signal, (docker) => docker.getImage(image).inspect()).catch(
+      unlessMissing,
+    );
+  }
+
+  async hasImage(image: string, signal: AbortSignal): Promise<boolean> {
+    return (await this.findImage(image, signal)) !== undefined;
+  }
+
+  /** Rejects with a fault for the user if the engine lacks the image. */
+  async inspectImage(image: string, signal: AbortSignal): Promise<ImageInspectInfo> {
+    const found = await this.findImage(image, signal);
+    if (!found) throw this.#missingImage(image);
+    return found;
+  }
+
+  listImages(label: string, signal: AbortSignal): Promise<ImageInfo[]> {
+    return this.request(`images --filter label=${label}`, signal, (docker, abortSignal) =>
+      docker.listImages({ filters: { label: [label] }, abortSignal }),
+    );
+  }
+
+  async removeImage(image: string, signal: AbortSignal): Promise<void> {
+    await this.request(`rmi ${image}`, signal, (docker) => docker.getImage(image).remove());
+  }
+
+  /** Begins a pull, and resolves with the engine's messages about it, as lines of JSON. */
+  async pull(image: string, signal: AbortSignal): Promise<Readable> {
+    return (await this.request(`pull ${image}`, signal, (docker, abortSignal) =>
+      docker.pull(image, { abortSignal }),
+    )) as Readable;
+  }
+
+  /** Resolves with nothing if the engine has no such network. */
+  findNetwork(network: string, signal: AbortSignal): Promise<NetworkInspectInfo | undefined> {
+    return this.request(`network inspect ${network}`, signal, (docker) =>
+      docker.getNetwork(encodeURIComponent(network)).inspect(),
+    ).catch(unlessMissing);
+  }
+
+  /** Removes the volumes with a label that no container uses. It never rejects, since the next run tries again. */
+  async sweepVolumes(label: string, signal: AbortSignal): Promise<void> {
+    const listed = await this.request(
+      `volume ls --filter dangling=true --filter label=${label}`,
+      signal,
+      (docker, abortSignal) => docker.listVolumes({ filters: { dangling: ['true'], label: [label] }, abortSignal }),
+    ).catch(() => undefined);
+    // Podman joins filters of different kinds with "or".
+    const ours = (listed?.Volumes ?? []).filter(({ Labels }) => Labels?.[label] !== undefined);
+    await Promise.allSettled(
+      ours.map(({ Name }) => this.request(`volume rm ${Name}`, signal, (docker) => docker.getVolume(Name).remove())),
+    );
+  }
+
+  #missingImage(image: string, cause?: unknown): Fault {
+    return new Fault('image', `Image ${image} is not on ${this.name}.`, {
+      remedy: `Set pull_image, or run there: ${this.product.toLowerCase()} pull ${image}`,
       cause,
     });
   }
 }
 
-function local(address: string): Docker {
-  const remedy = 'Use unix:// or tcp:// there; for SSH, set worker_mode to remote.';
-  if (address.startsWith('ssh:')) throw new Fault('engine', 'DOCKER_HOST names an SSH host.', { remedy });
-  try {
-    return new Docker(/^unix:\/\/./.test(address) ? { socketPath: address.slice('unix://'.length) } : {});
-  } catch (cause) {
-    throw new Fault('engine', `DOCKER_HOST or DOCKER_CERT_PATH cannot be used: ${messageOf(cause)}.`, {
-      remedy,
-      cause,
-    });
-  }
+/** An id as the engine's own commands show it. */
+export function short(id: string): string {
+  return id.slice(0, 12);
 }
 
-/** Each key is given, since dockerode fills the absent ones from this machine's DOCKER_* variables. */
-function overLink({ agent }: EngineLink): Docker {
-  const unset = { ca: undefined, cert: undefined, key: undefined, timeout: undefined };
-  return new Docker({
-    ...unset,
-    protocol: 'http',
-    host: 'docker',
-    port: 80,
-    pathPrefix: '/',
-    agent,
-  } as Docker.DockerOptions);
+function unlessMissing(thrown: unknown): undefined {
+  if (!refused(thrown, 404)) throw thrown;
 }

@@ -4,7 +4,6 @@ import { folderOf, type Job } from '../../plan/job.ts';
 import { archive } from '../archive.ts';
 import type { Exit, Session } from '../backend.ts';
 import { checkNetwork, confined, droppedLimits, JOB_DIR } from './confinement.ts';
-import { attach, put, removed, start } from './containers.ts';
 import { demux } from './demux.ts';
 import type { DockerOptions } from './docker-options.ts';
 import type { Engine } from './engine.ts';
@@ -37,13 +36,13 @@ export async function runIn(lease: RunLease, engine: Engine, job: Job, session: 
   const { nonce, deadline } = session;
   const { signal } = deadline;
   const folder = folderOf(job, () => ({ nonce, budgetMs: deadline.remainingMs(), modules: IMAGE_MODULES }));
-  await put(engine, lease.id, '/', archive(JOB_DIR, folder), signal);
-  const output = await attach(engine, lease.id, signal);
+  await engine.put(lease.id, '/', archive(JOB_DIR, folder), signal);
+  const output = await engine.attach(lease.id, signal);
   await lease.endLease();
   const [, , code] = await Promise.all([
     engine.drain(output, signal, demux(session.onOutput, session.onErrorOutput)),
-    start(engine, lease.id, signal),
-    removed(engine, lease.id, signal),
+    engine.start(lease.id, signal),
+    engine.wait(lease.id, 'removed', signal),
   ]);
   lease.markGone();
   return { code };

@@ -1,7 +1,6 @@
 import type { JobFile } from '../../source/job-file.ts';
 import { archive } from '../archive.ts';
 import { JOB_DIR } from './confinement.ts';
-import { list, put } from './containers.ts';
 import type { Engine } from './engine.ts';
 import { LABEL, nameFor, taskKey } from './labels.ts';
 
@@ -13,9 +12,9 @@ export async function handIn(
   signal: AbortSignal,
 ): Promise<void> {
   const name = new RegExp(`^/${nameFor(task, part)}(?:$|[._])`);
-  const running = (await list(engine, `${LABEL.key}=${taskKey(task)}`, signal)).filter(
+  const running = (await engine.list(`${LABEL.key}=${taskKey(task)}`, signal)).filter(
     ({ State, Names }) => State === 'running' && name.test(Names[0] ?? ''),
   );
   const container = running.find(({ Labels }) => Labels[LABEL.role] === 'run') ?? running[0];
-  if (container) await put(engine, container.Id, JOB_DIR, archive('.', [file]), signal);
+  if (container) await engine.put(container.Id, JOB_DIR, archive('.', [file]), signal);
 }

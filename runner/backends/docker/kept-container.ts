@@ -12,10 +12,10 @@ import { archive } from '../archive.ts';
 import type { Exit, Session } from '../backend.ts';
 import type { Entry } from './classify-containers.ts';
 import { confined, JOB_DIR, RUN_DIR } from './confinement.ts';
-import { attach, create, list, notify, put, remove, start } from './containers.ts';
+import { EngineRefusal } from './connection.ts';
 import { demux } from './demux.ts';
 import type { DockerOptions } from './docker-options.ts';
-import { type Engine, EngineRefusal } from './engine.ts';
+import type { Engine } from './engine.ts';
 import { runIn, withPlace } from './fresh-container.ts';
 import { KeeperOutput } from './keeper-output.ts';
 import { keptAhead, keptPlaces } from './kept-share.ts';
@@ -65,7 +65,7 @@ export class KeptContainers {
       const reused = await this.#enter(existing.id, job, session, 'idle').catch(unlessRefused);
       if (reused) return {};
     }
-    if (existing) await remove(engine, existing.id, deadline.signal);
+    if (existing) await engine.remove(existing.id, deadline.signal);
 
     const id = await this.#createIfRoom(lease, this.#container(job, name, identity), deadline);
     if (id === undefined) {
@@ -85,16 +85,16 @@ export class KeptContainers {
     deadline: Deadline,
   ): Promise<string | undefined> {
     const [engine, name] = [this.#engine, String(container.name)];
-    const { MemTotal } = await engine.request('info', deadline.signal, (docker) => docker.info());
+    const { MemTotal } = await engine.info(deadline.signal);
     const hasRoom = (): boolean => keptAhead(lease.entries, name) < keptPlaces(MemTotal, this.#options.memoryPercent);
     if (!hasRoom()) return undefined;
-    const id = await create(engine, container, deadline.graceSignal());
+    const id = await engine.create(container, deadline.graceSignal());
     let stays = false;
     try {
       await lease.look();
       stays = hasRoom();
     } finally {
-      if (!stays) await remove(engine, id, deadline.cleanUpSignal());
+      if (!stays) await engine.remove(id, deadline.cleanUpSignal());
     }
     return stays ? id : undefined;
   }
@@ -108,8 +108,7 @@ export class KeptContainers {
     const onChunk = demux((chunk) => output.push(chunk), state === 'new' ? session.onErrorOutput : () => {});
     try {
       if (state === 'new')
-        await put(
-          engine,
+        await engine.put(
           id,
           RUN_DIR,
           archive(
@@ -119,15 +118,15 @@ export class KeptContainers {
           signal,
         );
       const folder = folderOf(job, () => ({ nonce, budgetMs: deadline.remainingMs(), modules: IMAGE_MODULES }));
-      await put(engine, id, RUN_DIR, archive(JOB_DIR.slice(RUN_DIR.length), withDeliveryNote(folder)), signal);
-      const stream = await attach(engine, id, signal);
+      await engine.put(id, RUN_DIR, archive(JOB_DIR.slice(RUN_DIR.length), withDeliveryNote(folder)), signal);
+      const stream = await engine.attach(id, signal);
       await Promise.all([
         engine.drain(stream, signal, onChunk, () => output.over),
-        state === 'new' ? start(engine, id, signal) : notify(engine, id, JOB_DELIVERED, signal),
+        state === 'new' ? engine.start(id, signal) : engine.notify(id, JOB_DELIVERED, signal),
       ]);
       return output.taken;
     } catch (thrown) {
-      await remove(engine, id, deadline.cleanUpSignal()).catch(() => {});
+      await engine.remove(id, deadline.cleanUpSignal()).catch(() => {});
       throw thrown;
     }
   }
@@ -162,9 +161,9 @@ export class KeptContainers {
 
 /** Removes the containers that a task keeps. */
 export async function releaseKept(engine: Engine, task: string, signal: AbortSignal): Promise<void> {
-  const containers = await list(engine, `${LABEL.key}=${taskKey(task)}`, signal);
+  const containers = await engine.list(`${LABEL.key}=${taskKey(task)}`, signal);
   await Promise.all(
-    containers.filter(({ Labels }) => Labels[LABEL.role] === 'kept').map(({ Id }) => remove(engine, Id, signal)),
+    containers.filter(({ Labels }) => Labels[LABEL.role] === 'kept').map(({ Id }) => engine.remove(Id, signal)),
   );
 }
 

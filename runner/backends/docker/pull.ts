@@ -1,8 +1,7 @@
 /** Pulling an image, and what the engine says of it meanwhile. */
-import type { Readable } from 'node:stream';
 import { Fault } from '../../fault.ts';
-import { type Engine, EngineRefusal } from './engine.ts';
-import { hasImage } from './install/images.ts';
+import { EngineRefusal } from './connection.ts';
+import type { Engine } from './engine.ts';
 
 /** An engine tells a layer's size only once it has begun on it, so there is no total of bytes. */
 export interface PullProgress {
@@ -29,13 +28,11 @@ export async function pullMissing(
   signal: AbortSignal,
   onProgress: (progress: PullProgress) => void,
 ): Promise<void> {
-  if (await hasImage(engine, image, signal)) return;
+  if (await engine.hasImage(image, signal)) return;
   const log = new PullLog();
   try {
-    const answer = await engine.request(`pull ${image}`, signal, (docker, abortSignal) =>
-      docker.pull(image, { abortSignal }),
-    );
-    await engine.drain((answer as Readable).setEncoding('utf8'), signal, (chunk) => {
+    const answer = await engine.pull(image, signal);
+    await engine.drain(answer.setEncoding('utf8'), signal, (chunk) => {
       log.read(chunk.toString());
       onProgress(log.progress);
     });
@@ -43,7 +40,7 @@ export async function pullMissing(
     throw thrown instanceof EngineRefusal ? pullFailed(engine, image, thrown.reason) : thrown;
   }
   // Once it has begun, a pull fails inside an answer whose status says OK.
-  if (!(await hasImage(engine, image, signal))) throw pullFailed(engine, image, log.error ?? 'it was broken off');
+  if (!(await engine.hasImage(image, signal))) throw pullFailed(engine, image, log.error ?? 'it was broken off');
 }
 
 function pullFailed({ name, product }: Engine, image: string, reason: string): Fault {

@@ -26,8 +26,7 @@ export async function awaitPlace(
 ): Promise<void> {
   const ahead = (): number => runsAhead(lease.entries, lease.me);
   if (ahead() === 0) return;
-  const places =
-    maxConcurrent || defaultConcurrency(await engine.request('info', deadline.signal, (docker) => docker.info()));
+  const places = maxConcurrent || defaultConcurrency(await engine.info(deadline.signal));
   const beganAtMs = performance.now();
   try {
     while (ahead() >= places) {

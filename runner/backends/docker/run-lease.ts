@@ -4,10 +4,9 @@ import type { Deadline } from '../../deadline.ts';
 import { Fault } from '../../fault.ts';
 import { ownerIsAlive } from '../../owner.ts';
 import { classifyContainers, type Entry, leasedName, RENEW_LEASE_MS, rivals } from './classify-containers.ts';
-import { create, list, remove, rename } from './containers.ts';
-import { type Engine, nameTaken, refused } from './engine.ts';
+import { nameTaken, refused } from './connection.ts';
+import type { Engine } from './engine.ts';
 import { LABEL, labelsFor, nameFor, taskKey } from './labels.ts';
-import { sweepVolumes } from './volumes.ts';
 
 export interface LeaseRequest {
   task: string;
@@ -53,10 +52,11 @@ export class RunLease implements AsyncDisposable {
     const name = nameFor(request.task, request.part);
     const lease = new RunLease(engine, deadline, await createNamed(engine, name, request, deadline), name);
     try {
-      const [me] = await Promise.all([lease.look(), sweepVolumes(engine, deadline.signal)]);
+      // An engine that restarts removes a kept container and forgets its volume.
+      const [me] = await Promise.all([lease.look(), engine.sweepVolumes(LABEL.task, deadline.signal)]);
       const others = rivals(lease.entries, me);
       if (others[0] && !request.override) throw stillRunning(others[0]);
-      await Promise.all(others.map(({ id }) => remove(engine, id, deadline.signal)));
+      await Promise.all(others.map(({ id }) => engine.remove(id, deadline.signal)));
       if (others.length > 0) await lease.look();
       return lease;
     } catch (thrown) {
@@ -77,13 +77,13 @@ export class RunLease implements AsyncDisposable {
   /** Refreshes `entries`, and removes the leftovers among them. */
   async look(): Promise<Entry> {
     const { signal } = this.#deadline;
-    const containers = await list(this.#engine, LABEL.task, signal);
+    const containers = await this.#engine.list(LABEL.task, signal);
     const created = containers.find(({ Id }) => Id === this.id)?.Created ?? 0;
     this.entries = classifyContainers(containers, created + this.#ageSeconds(), ownerIsAlive);
     // One that is being removed needs no help, and one that cannot be removed must not fail this run.
     const going = new Set(containers.filter(({ State }) => State === 'removing').map(({ Id }) => Id));
     const leftovers = this.entries.filter(({ id, leftover }) => leftover && id !== this.id && !going.has(id));
-    await Promise.allSettled(leftovers.slice(0, MAX_SWEPT).map(({ id }) => remove(this.#engine, id, signal)));
+    await Promise.allSettled(leftovers.slice(0, MAX_SWEPT).map(({ id }) => this.#engine.remove(id, signal)));
     return this.me;
   }
 
@@ -92,7 +92,7 @@ export class RunLease implements AsyncDisposable {
     this.#waiting = waiting;
     const renamed = this.#renaming.then(async () => {
       const name = leasedName(this.#name, this.#waiting, this.#ageSeconds());
-      await rename(this.#engine, this.id, name, this.#deadline.signal).catch((thrown: unknown) => {
+      await this.#engine.rename(this.id, name, this.#deadline.signal).catch((thrown: unknown) => {
         if (!refused(thrown, 400) || !/same name/.test(thrown.reason)) throw thrown;
       });
     });
@@ -114,7 +114,7 @@ export class RunLease implements AsyncDisposable {
   /** If the engine cannot be reached now, the container's own deadline or a later run's sweep removes it. */
   async [Symbol.asyncDispose](): Promise<void> {
     clearInterval(this.#renewal);
-    if (!this.#gone) await remove(this.#engine, this.id, this.#deadline.cleanUpSignal()).catch(() => {});
+    if (!this.#gone) await this.#engine.remove(this.id, this.#deadline.cleanUpSignal()).catch(() => {});
   }
 
   #ageSeconds(): number {
@@ -131,11 +131,11 @@ async function createNamed(engine: Engine, name: string, request: LeaseRequest, 
     const options = { ...request.container, Labels, name: attempt < NAME_ATTEMPTS ? name : `${name}_${process.pid}` };
     try {
       // Giving up on this request would leave a container whose id we never learnt.
-      return await create(engine, options, deadline.graceSignal());
+      return await engine.create(options, deadline.graceSignal());
     } catch (thrown) {
       if (!nameTaken(thrown) || attempt === NAME_ATTEMPTS) throw thrown;
     }
-    const containers = await list(engine, `${LABEL.key}=${taskKey(request.task)}`, deadline.signal);
+    const containers = await engine.list(`${LABEL.key}=${taskKey(request.task)}`, deadline.signal);
     const holder = containers.find(({ Names }) => Names.includes(`/${name}`));
     if (holder) await evict(engine, holder, request, deadline);
     else await sleep(50 * attempt);
@@ -148,10 +148,10 @@ async function evict(
   { override }: LeaseRequest,
   { signal }: Deadline,
 ): Promise<void> {
-  const { SystemTime } = (await engine.request('info', signal, (docker) => docker.info())) as { SystemTime: string };
+  const { SystemTime } = await engine.info(signal);
   const [entry] = classifyContainers([holder], Date.parse(SystemTime) / 1000, ownerIsAlive);
   if (entry && !entry.leftover && !override) throw stillRunning(entry);
-  await remove(engine, holder.Id, signal).catch(() => {});
+  await engine.remove(holder.Id, signal).catch(() => {});
 }
 
 export function stillRunning({ ageSeconds }: Pick<Entry, 'ageSeconds'>): Fault {

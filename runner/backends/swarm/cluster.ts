@@ -1,6 +1,6 @@
 /** What is asked of a Swarm before anything is created on it. */
 import { Fault } from '../../fault.ts';
-import { type Engine, refused } from '../docker/engine.ts';
+import type { Engine } from '../docker/engine.ts';
 import { listNodes, type SwarmNode } from './requests.ts';
 
 export interface Cluster {
@@ -65,11 +65,7 @@ export function checkRoom(nodes: readonly SwarmNode[], memoryLimitMb: number): v
 /** The id of the overlay network that `docker_network` names. Any other kind is refused, the host's among them. */
 export async function overlayId(engine: Engine, network: string, signal: AbortSignal): Promise<string | undefined> {
   if (!network || network === 'default') return undefined;
-  const found = await engine
-    .request(`network inspect ${network}`, signal, (docker) => docker.getNetwork(encodeURIComponent(network)).inspect())
-    .catch((thrown: unknown) => {
-      if (!refused(thrown, 404)) throw thrown;
-    });
+  const found = await engine.findNetwork(network, signal);
   if (found?.Driver === 'overlay' && !found.Ingress) return found.Id;
   const problem = found
     ? `${network} is ${found.Ingress ? "Swarm's ingress" : `a ${found.Driver}`} network`

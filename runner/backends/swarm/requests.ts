@@ -1,8 +1,8 @@
 /** The requests that the Swarm worker makes of a manager. */
 import type { Readable } from 'node:stream';
 import type { ServiceSpec } from 'dockerode';
-import { short } from '../docker/containers.ts';
-import { type Engine, refused } from '../docker/engine.ts';
+import { refused } from '../docker/connection.ts';
+import { type Engine, short } from '../docker/engine.ts';
 import { LABEL } from '../docker/labels.ts';
 
 /** A service or a secret. */

@@ -3,7 +3,6 @@ import { IMAGE_MODULES } from '../../image.ts';
 import type { Job } from '../../plan/job.ts';
 import type { Scope } from '../../scope.ts';
 import type { Exit, Session, TryLink } from '../backend.ts';
-import { inspectImage } from '../docker/containers.ts';
 import { EngineBackend, type EngineSettings } from '../docker/engine-backend.ts';
 import { taskKey } from '../docker/labels.ts';
 import { type Cluster, inspectCluster, overlayId } from './cluster.ts';
@@ -38,7 +37,7 @@ export class SwarmBackend extends EngineBackend {
     const [engine, { task, override, memoryLimitMb }] = [this.engine, this.settings.container];
     const { cluster, networkId } = await this.#inspect();
     const { nonce, deadline } = session;
-    const { Id, RepoDigests } = await inspectImage(engine, job.image, deadline.signal);
+    const { Id, RepoDigests } = await engine.inspectImage(job.image, deadline.signal);
     const late = { nonce, budgetMs: deadline.remainingMs(), modules: IMAGE_MODULES };
     const payloads = await payloadsOf(job, late, deadline.signal);
     const runAs = async (image: string): Promise<Exit> => {

@@ -10,10 +10,8 @@ import type { JobFile } from '../../../source/job-file.ts';
 import { stageFiles } from '../../../source/stage.ts';
 import { readWithin } from '../../../within-deadline.ts';
 import type { Runtime } from '../../backend.ts';
-import { inspectImage } from '../containers.ts';
 import type { DockerOptions } from '../docker-options.ts';
 import type { Engine } from '../engine.ts';
-import { hasImage } from './images.ts';
 import { splitFlags } from './install.ts';
 import { SharedInstall } from './shared-install.ts';
 
@@ -78,7 +76,7 @@ export class Dependencies {
     const spec = { ...given, cwd: join(JOB.work, project.installRoot), manager, flags: splitFlags(flags) };
     const base = await this.#baseFor(named, project.image);
     await obtain(base);
-    const baseImageId = (await inspectImage(this.#engine, base, deadline.signal)).Id;
+    const baseImageId = (await this.#engine.inspectImage(base, deadline.signal)).Id;
     const inputs = readWithin(deadline, () => stageFiles(root, installInputs(root, project)));
     const install = {
       baseImageId,
@@ -94,7 +92,7 @@ export class Dependencies {
 
   /** Where the project's own image is absent, the default one may well have the same browsers. */
   async #baseFor(named: string, own: string): Promise<string> {
-    const has = (image: string): Promise<boolean> => hasImage(this.#engine, image, this.#scope.deadline.signal);
+    const has = (image: string): Promise<boolean> => this.#engine.hasImage(image, this.#scope.deadline.signal);
     return named !== DEFAULT_IMAGE || (!(await has(own)) && (await has(named))) ? named : own;
   }
 }

@@ -1,7 +1,6 @@
 /** The images that hold finished installs. */
 import type { ImageInfo } from 'dockerode';
-import { short } from '../containers.ts';
-import { type Engine, refused } from '../engine.ts';
+import type { Engine } from '../engine.ts';
 import { LABEL } from '../labels.ts';
 
 const REPOSITORY = 'pandora_playwright_install';
@@ -15,30 +14,10 @@ export function imageName(key: string): string {
   return `${REPOSITORY}:${key}`;
 }
 
-export async function hasImage(engine: Engine, image: string, signal: AbortSignal): Promise<boolean> {
-  try {
-    await engine.request(`image inspect ${image}`, signal, (docker) => docker.getImage(image).inspect());
-    return true;
-  } catch (thrown) {
-    if (refused(thrown, 404)) return false;
-    throw thrown;
-  }
-}
-
-/** The image inherits the container's labels. */
-export async function commit(engine: Engine, id: string, key: string, signal: AbortSignal): Promise<void> {
-  await engine.request(`commit ${short(id)} ${imageName(key)}`, signal, (docker, abortSignal) =>
-    docker.getContainer(id).commit({ repo: REPOSITORY, tag: key, abortSignal }),
-  );
-}
-
 /** Removes all but the newest few, and never `key`'s. One that is in use stays until the next install. */
 export async function prune(engine: Engine, key: string, signal: AbortSignal): Promise<void> {
-  const images = await engine.request(`images --filter label=${LABEL.install}`, signal, (docker, abortSignal) =>
-    docker.listImages({ filters: { label: [LABEL.install] }, abortSignal }),
-  );
-  for (const image of surplus(images, key))
-    await engine.request(`rmi ${image}`, signal, (docker) => docker.getImage(image).remove()).catch(() => {});
+  const images = await engine.listImages(LABEL.install, signal);
+  for (const image of surplus(images, key)) await engine.removeImage(image, signal).catch(() => {});
 }
 
 /** The names or ids to remove. Pure. */

@@ -1,8 +1,6 @@
 /** The container in which an install runs. It stays when it has ended, until some run has taken its result. */
 import { createHash } from 'node:crypto';
 import { hostname } from 'node:os';
-import type { Readable } from 'node:stream';
-import type { ContainerInspectInfo } from 'dockerode';
 import { extract } from 'tar-stream';
 import { INSTALL, type InstallSpec, MAX_FAILURE_LENGTH } from '../../../../docker/protocol/install.ts';
 import type { Deadline } from '../../../deadline.ts';
@@ -11,8 +9,8 @@ import { program } from '../../../plan/programs.ts';
 import { readWithin } from '../../../within-deadline.ts';
 import { archive } from '../../archive.ts';
 import { type Confinement, checkNetwork, confined, JOB_DIR } from '../confinement.ts';
-import { create, put, remove, short, start } from '../containers.ts';
-import { type Engine, nameTaken, refused } from '../engine.ts';
+import { nameTaken } from '../connection.ts';
+import type { Engine } from '../engine.ts';
 import { LABEL, labelsFor } from '../labels.ts';
 import { type Install, installKey } from './install.ts';
 
@@ -48,7 +46,7 @@ export async function begin(
     Labels: { ...labelsFor(options.task, 'install', LIFETIME_MS), [LABEL.install]: key, [LABEL.origin]: origin },
     HostConfig: { ...HostConfig, AutoRemove: false },
   };
-  const id = await create(engine, request, deadline.graceSignal()).catch((thrown: unknown) => {
+  const id = await engine.create(request, deadline.graceSignal()).catch((thrown: unknown) => {
     if (!nameTaken(thrown)) throw thrown;
   });
   if (!id) return undefined;
@@ -57,7 +55,7 @@ export async function begin(
     const spec: InstallSpec = { ...install.spec, budgetMs: INSTALL_MS };
     const installer = program(INSTALL.program);
     const files = [installer, ...install.inputs, { path: INSTALL.spec, content: JSON.stringify(spec) }];
-    await put(engine, id, '/', archive(JOB_DIR, files), signal);
+    await engine.put(id, '/', archive(JOB_DIR, files), signal);
     // The result would be cached under the key of other files.
     if (readWithin(deadline, () => installKey(install)) !== key)
       throw new Fault('install', "The project's dependencies changed as their install began.", {
@@ -65,22 +63,18 @@ export async function begin(
       });
     signal.throwIfAborted();
     // An install that has started must not be taken for one that could not.
-    await start(engine, id, deadline.graceSignal());
+    await engine.start(id, deadline.graceSignal());
     return id;
   } catch (thrown) {
-    await remove(engine, id, deadline.cleanUpSignal()).catch(() => {});
+    await engine.remove(id, deadline.cleanUpSignal()).catch(() => {});
     throw thrown;
   }
 }
 
 /** Waits until it has stopped, and says what went wrong, if anything did. The text comes from the container. */
 export async function failureOf(engine: Engine, id: string, signal: AbortSignal): Promise<string | undefined> {
-  await engine.request(`wait ${short(id)}`, signal, (docker, abortSignal) =>
-    docker.getContainer(id).wait({ condition: 'not-running', abortSignal }),
-  );
-  const { State, HostConfig }: ContainerInspectInfo = await engine.request(`inspect ${short(id)}`, signal, (docker) =>
-    docker.getContainer(id).inspect(),
-  );
+  await engine.wait(id, 'not-running', signal);
+  const { State, HostConfig } = await engine.inspect(id, signal);
   if (State.Status === 'exited' && State.ExitCode === 0) return undefined;
   const told = await readFailure(engine, id, signal);
   const memory = `The install went over the memory limit of ${(HostConfig.Memory ?? 0) / 2 ** 20} MB: raise memory_limit_mb.`;
@@ -93,8 +87,7 @@ export async function failureOf(engine: Engine, id: string, signal: AbortSignal)
 
 async function readFailure(engine: Engine, id: string, signal: AbortSignal): Promise<string> {
   const path = `${JOB_DIR}/${INSTALL.failure}`;
-  const read = engine.request(`cp ${short(id)}:${path} -`, signal, async (docker, abortSignal) => {
-    const tar = (await docker.getContainer(id).getArchive({ path, abortSignal })) as Readable;
+  const read = engine.get(id, path, signal, async (tar) => {
     const entries = extract();
     tar.on('error', (error) => entries.destroy(error)).pipe(entries as unknown as NodeJS.WritableStream);
     try {
@@ -109,8 +102,5 @@ async function readFailure(engine: Engine, id: string, signal: AbortSignal): Pro
       tar.destroy();
     }
   });
-  return read.catch((thrown: unknown) => {
-    if (refused(thrown, 404)) return '';
-    throw thrown;
-  });
+  return (await read) ?? '';
 }

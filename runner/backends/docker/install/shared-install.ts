@@ -5,10 +5,10 @@ import { Fault } from '../../../fault.ts';
 import { ownerIsAlive } from '../../../owner.ts';
 import { readWithin } from '../../../within-deadline.ts';
 import { classifyContainers } from '../classify-containers.ts';
-import { list, remove } from '../containers.ts';
-import { type Engine, EngineRefusal } from '../engine.ts';
+import { EngineRefusal } from '../connection.ts';
+import type { Engine } from '../engine.ts';
 import { LABEL } from '../labels.ts';
-import { commit, hasImage, imageName, prune } from './images.ts';
+import { imageName, prune } from './images.ts';
 import { type Install, installKey } from './install.ts';
 import { begin, failureOf, type InstallOptions } from './install-container.ts';
 
@@ -43,7 +43,7 @@ export class SharedInstall {
   /** The image's name. `onWait` is called once, if there is no such image yet. */
   async image(onWait: () => void): Promise<string> {
     const image = imageName(this.#key);
-    const exists = (): Promise<boolean> => hasImage(this.#engine, image, this.#deadline.signal);
+    const exists = (): Promise<boolean> => this.#engine.hasImage(image, this.#deadline.signal);
     if (await exists()) return image;
     onWait();
     let refusals = 0;
@@ -63,7 +63,7 @@ export class SharedInstall {
   async #advance(exists: () => Promise<boolean>): Promise<void> {
     const [engine, { signal }] = [this.#engine, this.#deadline];
     // The containers that run on the image inherit its labels, but have another role.
-    const labelled = await list(engine, `${LABEL.install}=${this.#key}`, signal);
+    const labelled = await engine.list(`${LABEL.install}=${this.#key}`, signal);
     const container = labelled.find(({ Labels }) => Labels[LABEL.role] === 'install');
     if (!container) {
       // A container goes only after its commit, so this look cannot miss both.
@@ -72,7 +72,7 @@ export class SharedInstall {
       this.#joined = id ?? this.#joined;
       if (!id) await sleep(LOOK_AGAIN_MS);
     } else if (container.State === 'created' || container.State === 'removing') {
-      if (await this.#isLeftover(container)) await remove(engine, container.Id, signal);
+      if (await this.#isLeftover(container)) await engine.remove(container.Id, signal);
       else await sleep(LOOK_AGAIN_MS);
     } else {
       if (container.State === 'running') this.#joined = container.Id;
@@ -85,17 +85,17 @@ export class SharedInstall {
     const failure = await failureOf(engine, id, deadline.signal);
     if (failure === undefined) {
       this.#joined = id;
-      await commit(engine, id, this.#key, deadline.signal);
+      await engine.commit(id, imageName(this.#key), deadline.signal);
     }
-    await remove(engine, id, deadline.cleanUpSignal());
+    await engine.remove(id, deadline.cleanUpSignal());
     if (failure === undefined) await prune(engine, this.#key, deadline.signal);
     else if (id === this.#joined) throw new Fault('install', failure, { remedy: FAILURE_REMEDY });
     else this.#earlierFailure = failure;
   }
 
   async #isLeftover(container: ContainerInfo): Promise<boolean> {
-    const info = await this.#engine.request('info', this.#deadline.signal, (docker) => docker.info());
-    const nowSeconds = Date.parse((info as { SystemTime: string }).SystemTime) / 1000;
+    const info = await this.#engine.info(this.#deadline.signal);
+    const nowSeconds = Date.parse(info.SystemTime) / 1000;
     return classifyContainers([container], nowSeconds, ownerIsAlive).some(({ leftover }) => leftover);
   }
 
