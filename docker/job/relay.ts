@@ -86,7 +86,7 @@ export class Relay {
   heartbeat(): void {
     this.#witness.sample();
     this.#sendHooks();
-    this.#send({ type: 'alive', starved: this.starved() });
+    this.#send({ type: 'alive', starved: this.starved(), load: this.#witness.load() });
   }
 
   #sendHooks(): void {

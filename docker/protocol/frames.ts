@@ -18,7 +18,7 @@ export const GLOBAL_SETUP = 'globalSetup';
 export type Frame =
   | { type: 'hello'; node: string }
   /** Sent every second, so that a test that hangs can be told from a worker that does. */
-  | { type: 'alive'; starved?: Starved }
+  | { type: 'alive'; starved?: Starved; load?: Load }
   | { type: 'plan'; playwright: string; tests: PlannedTest[]; total: number }
   /** A test waits for its permit. */
   | { type: 'ask'; id: string }
@@ -42,6 +42,14 @@ export type Frame =
   | VisitsFrame
   | FileFrame
   | JobEnd;
+
+/** What a job asks of its worker, by which the engine's queue lets other runs start. */
+export interface Load {
+  /** The cores that the container used or waited for since the last such frame. Absent if the kernel keeps no account. */
+  cores?: number;
+  /** The memory that the whole worker has available. */
+  freeMb: number;
+}
 
 export interface Whereabouts {
   /** The hook or fixture that an attempt is in, if any. */

@@ -25,10 +25,12 @@ export class CpuWatch {
   readonly #read: () => CpuCounters;
   readonly #stalls: { kind: Stall['kind']; fromMs: number; toMs: number }[] = [];
   #last: CpuCounters;
+  #lastDemand: CpuCounters;
 
   constructor(read: () => CpuCounters = readCounters) {
     this.#read = read;
     this.#last = read();
+    this.#lastDemand = this.#last;
   }
 
   sample(): void {
@@ -36,6 +38,21 @@ export class CpuWatch {
     this.#last = now;
     const kind = stallBetween(last, now);
     if (kind) this.#stalls.push({ kind, fromMs: last.atMs, toMs: now.atMs });
+  }
+
+  /**
+   * The cores that the container wanted between the previous call and the last sample. Waiting for a core counts, or a
+   * starved container would look idle.
+   */
+  demand(): number | undefined {
+    const [last, now] = [this.#lastDemand, this.#last];
+    this.#lastDemand = now;
+    if (now.usedMs === 0 || now.atMs === last.atMs) return undefined;
+    const waitedMs = [...now.waitedMs].reduce(
+      (sum, [pid, ms]) => sum + Math.max(0, ms - (last.waitedMs.get(pid) ?? 0)),
+      0,
+    );
+    return (now.usedMs - last.usedMs + waitedMs) / (now.atMs - last.atMs);
   }
 
   /** The worst share that stalls took of any of the spans that begin at `startsMs` and end with the last sample. */

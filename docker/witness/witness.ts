@@ -1,6 +1,7 @@
 import { statfsSync } from 'node:fs';
+import { freemem } from 'node:os';
 import type { Testimony } from '../protocol/failure.ts';
-import type { Frame, ReportedResult } from '../protocol/frames.ts';
+import type { Frame, Load, ReportedResult } from '../protocol/frames.ts';
 import { CONTROL_MS } from './control.ts';
 import { CpuWatch } from './cpu-watch.ts';
 import { checkNetwork } from './network-check.ts';
@@ -54,6 +55,10 @@ export class Witness {
     if (this.#running.size === 0) return;
     const free = freeMb(this.#dir);
     for (const attempt of this.#running.values()) attempt.freeMb = Math.min(attempt.freeMb, free);
+  }
+
+  load(): Load {
+    return { cores: this.#cpu.demand(), freeMb: Math.floor(freemem() / 2 ** 20) };
   }
 
   see(frame: Frame, attempt: number): void {

@@ -37,3 +37,11 @@ test('a stall counts against the wait that it spoiled, however long the test had
   expect(watch.since(0, 51_000)).toEqual({ kind: 'paused', lostMs: 5000, ofMs: 5000 });
   expect(watch.since(56_000)).toBeUndefined();
 });
+
+test.each<[string, Period, number]>([
+  ['waits for a site', [1000, 8, 0, 2], 0.01],
+  ['spins', [2000, 3000, 0, 0], 1.5],
+  ['is starved', [1000, 50, 0, 950], 1],
+])('the demand of a container that %s', (_, period, cores) => {
+  expect(watched([period]).demand()).toBe(cores);
+});
