@@ -1,3 +1,4 @@
+import type { EventLog } from '../../docker/protocol/events.ts';
 import type { ArtifactKind } from '../../docker/protocol/evidence.ts';
 import type { FailureCause } from '../../docker/protocol/failure.ts';
 import type { Annotation } from '../../docker/protocol/frames.ts';
@@ -70,6 +71,8 @@ export interface TestOutcome extends TestName {
   annotations: Annotation[];
   /** The page metrics of the last attempt, if it used a browser and they were asked for. */
   page?: PageReport;
+  /** The event log of the last attempt, on the clock of `steps`. Absent if nothing was recorded. */
+  log?: EventLog;
   attachments: { name: string; contentType: string }[];
   output: string;
   /** A data URI, from the last attempt that failed. */
