@@ -43,6 +43,7 @@ async function execute(
   const nonce = randomBytes(16).toString('hex');
   const journal = new Journal();
   const ending: Partial<Execution> = {};
+  const listeners = [...observers];
   let journalBytes = 0;
   let permitting = Promise.resolve();
   // A job that gets no permit gives up, and says why.
@@ -59,7 +60,7 @@ async function execute(
       if (journalBytes > MAX_JOURNAL_BYTES) throw tooMuch();
       journal.add(frame, performance.now());
       if (frame.type === 'ask' && TEST_ID.test(frame.id)) permit(frame.id);
-      for (const observer of observers) observer(frame, journal);
+      for (const listener of listeners) listener(frame, journal);
     } catch (thrown) {
       ending.fault = Fault.from(thrown);
     }
@@ -71,6 +72,7 @@ async function execute(
       deadline,
       onOutput: (chunk) => reader.push(chunk),
       onErrorOutput: (chunk) => reader.addStray(chunk.toString()),
+      watch: (listener) => void listeners.push(listener),
       onQueued: (waitedMs) => {
         ending.queuedMs = waitedMs;
       },

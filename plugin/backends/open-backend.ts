@@ -20,6 +20,8 @@ export interface BackendOptions {
   idleMs?: number;
   /** The tests are being edited, so with `reuse_browser` an edit does not start Playwright afresh. */
   editing?: boolean;
+  /** Somebody is waiting for the result, so the run goes to the front of the engine's queue. */
+  urgent?: boolean;
 }
 
 /** The backend that a task asks for, not yet connected. Each but the usual one is loaded only when it is used. */
@@ -29,7 +31,7 @@ export async function openBackend(task: Task, options: BackendOptions, scope: Sc
     const { HostBackend } = await import('../../runner/backends/host/host-backend.ts');
     return new HostBackend(options.host, shards, scope.trace);
   }
-  const engine = engineSettings(task, options.state, scope);
+  const engine = engineSettings(task, options, scope);
   if (scheduler === 'swarm') {
     const { SwarmBackend } = await import('../../runner/backends/swarm/swarm-backend.ts');
     return new SwarmBackend(engine, keep_warm || reuse_browser, scope);
@@ -37,7 +39,7 @@ export async function openBackend(task: Task, options: BackendOptions, scope: Sc
   return new DockerBackend(engine, keeping(task, options), scope);
 }
 
-function engineSettings(task: Task, state: StateStore, scope: Scope): EngineSettings {
+function engineSettings(task: Task, { state, urgent }: BackendOptions, scope: Scope): EngineSettings {
   const { name, settings, env, secrets, network } = task;
   return {
     link: settings.worker_mode === 'remote' ? () => openLink(task, state, scope) : undefined,
@@ -50,6 +52,7 @@ function engineSettings(task: Task, state: StateStore, scope: Scope): EngineSett
       task: name,
       override: settings.override_container,
       maxConcurrent: settings.max_concurrent,
+      urgent,
       memoryLimitMb: settings.memory_limit_mb,
       network: settings.docker_network,
     },

@@ -1,3 +1,4 @@
+import type { Frame } from '../../docker/protocol/frames.ts';
 import type { Deadline } from '../deadline.ts';
 import type { Job } from '../plan/job.ts';
 import type { JobFile } from '../source/job-file.ts';
@@ -42,6 +43,8 @@ export interface Session {
   onOutput(chunk: Buffer): void;
   /** Takes the program's stderr, which only explains a program that could not start. */
   onErrorOutput(chunk: Buffer): void;
+  /** Has `listener` called with each of the job's frames. */
+  watch(listener: (frame: Frame) => void): void;
   /** The job had to wait this long for a place. */
   onQueued(waitedMs: number): void;
   /** The job runs, but not quite as it was asked to. */

@@ -81,6 +81,18 @@ test('runners that start together fill max_concurrent and never exceed it, and w
   expect(await engine.docker('ps', '--all', '--quiet')).toBe('');
 });
 
+test('by default, tests that only wait keep nobody out, and give their places back in their names', async () => {
+  const paced = { max_concurrent: 0, global_timeout: 0 };
+  const waiting = [start(HOLDING, paced), start(HOLDING, { ...paced, keep_warm: 1 }), start(HOLDING, paced)];
+  await Promise.all(waiting.map((run) => run.until(/\.0\.placed\./)));
+  expect((await span(start(timed(), paced))).to).toBeGreaterThan(0);
+
+  expect(waiting.map(({ child }) => child.exitCode)).toEqual([null, null, null]);
+  for (const { child } of waiting) child.kill('SIGTERM');
+  await Promise.all(waiting.map(({ done }) => done));
+  expect(await engine.docker('ps', '--all', '--quiet')).toBe('');
+});
+
 test('the queue is first come, first served; a waiter that dies or runs out of time leaves it', async () => {
   const one = { max_concurrent: 1 };
   const idle = start(timed(), { ...one, keep_warm: 1 });

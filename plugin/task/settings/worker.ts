@@ -86,7 +86,7 @@ export const CAPACITY_SETTINGS = {
   max_concurrent: integer(0, [0, 10_000], {
     macro: '_maxConcurrent_',
     label: 'Concurrent runs',
-    help: 'Most containers that may run at once on the worker; 0 derives it from its cores and memory.',
+    help: 'Most containers that may run at once on the worker. With 0, starts are paced by its cores and memory.',
   }),
   keep_warm: flag({
     macro: '_keepWarm_',

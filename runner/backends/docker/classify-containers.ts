@@ -13,23 +13,31 @@ export interface Entry {
   ageSeconds: number;
   /** It is in the queue and claims no place yet. */
   waiting: boolean;
+  /** It goes ahead of the waiting runs that are not. */
+  urgent: boolean;
+  /** How many of the engine's places it takes. Absent until it has started. */
+  share?: number;
   /** Nobody will come back for it. */
   leftover: boolean;
 }
 
 /**
- * Labels cannot change, so a container that has not started yet carries its state in its name, which its runner keeps
- * renewing: `<name>.<waiting|placed>.<its age in seconds>`.
+ * Labels cannot change, so a run's container carries its state in its name, which its runner keeps renewing until it
+ * starts: `<name>[.<its share, in tenths of a place>].<waiting|placed>.<its age in seconds>`.
  */
-const LEASE = /\.(waiting|placed)\.(\d+)$/;
+const LEASE = /(?:\.(\d+))?\.(waiting|placed)\.(\d+)$/;
 export const RENEW_LEASE_MS = 10_000;
 const LEASE_SECONDS = 45;
 
 /** For a container that has our label but says nothing of its expiry: the longest run, and a margin. */
 export const LONGEST_LIFETIME_SECONDS = 3700;
 
-export function leasedName(name: string, waiting: boolean, ageSeconds: number): string {
-  return `${name}.${waiting ? 'waiting' : 'placed'}.${Math.floor(ageSeconds)}`;
+export function leasedName(
+  name: string,
+  { waiting, share, ageSeconds }: Pick<Entry, 'waiting' | 'share' | 'ageSeconds'>,
+): string {
+  const tenths = share === undefined ? [] : [Math.round(share * 10)];
+  return [name, ...tenths, waiting ? 'waiting' : 'placed', Math.floor(ageSeconds)].join('.');
 }
 
 /** `nowSeconds` is on the engine's clock. */
@@ -40,7 +48,7 @@ export function classifyContainers(
 ): Entry[] {
   return containers.map(({ Id, Names, Labels, Created, State, ImageID }) => {
     const name = Names[0]?.replace(/^\//, '') ?? '';
-    const [, leaseState, renewedAtAge = 0] = LEASE.exec(name) ?? [];
+    const [, tenths, leaseState, renewedAtAge = 0] = LEASE.exec(name) ?? [];
     const [role, owner] = [Labels[LABEL.role], Labels[LABEL.owner]];
     const ageSeconds = nowSeconds - Created;
     const alive = owner === undefined ? undefined : isAlive(owner);
@@ -61,6 +69,8 @@ export function classifyContainers(
       imageId: ImageID,
       ageSeconds,
       waiting: leaseState === 'waiting',
+      urgent: LABEL.urgent in Labels,
+      share: tenths === undefined ? undefined : Number(tenths) / 10,
       leftover,
     };
   });
@@ -71,11 +81,11 @@ export function rivals(entries: readonly Entry[], me: Entry): Entry[] {
   return entries.filter((entry) => isRun(entry) && entry.key === me.key && entry.owner !== me.owner);
 }
 
-/** How many runs have a better right to a place than `me`: all that claim one, and those waiting since before it. */
-export function runsAhead(entries: readonly Entry[], me: Entry): number {
+/** The runs with a better right to a place than `me`: all that claim one, and those before it in the queue. */
+export function runsAhead(entries: readonly Entry[], me: Entry): Entry[] {
   const position = entries.indexOf(me);
-  return entries.filter((entry, index) => index !== position && isRun(entry) && (!entry.waiting || index < position))
-    .length;
+  const isBefore = ({ urgent }: Entry, index: number): boolean => (urgent === me.urgent ? index < position : urgent);
+  return entries.filter((entry, index) => entry !== me && isRun(entry) && (!entry.waiting || isBefore(entry, index)));
 }
 
 function isRun(entry: Entry): boolean {

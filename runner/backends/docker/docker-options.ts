@@ -4,6 +4,8 @@ import type { Confinement } from './confinement.ts';
 export interface DockerOptions extends Confinement {
   task: string;
   override: boolean;
-  /** 0 goes by the engine's size. */
+  /** The most containers at once. With 0, the queue goes by the engine's size and what each run uses. */
   maxConcurrent: number;
+  /** Somebody is waiting for the result, so the run goes to the front of the queue. */
+  urgent?: boolean;
 }

@@ -27,7 +27,7 @@ export async function withPlace(
   await checkNetwork(engine, options.network, deadline.signal);
   const container = confined(job.image, [`${JOB_DIR}/${JOB.program}`, JOB_DIR], options);
   await using lease = await RunLease.take(engine, { ...options, part: job.part, container }, deadline);
-  await awaitPlace(engine, lease, options.maxConcurrent, session);
+  await awaitPlace(engine, lease, options, session);
   for (const warning of await droppedLimits(engine, lease.id, deadline.signal)) session.onWarning(warning);
   return await use(lease);
 }

@@ -14,6 +14,8 @@ export const LABEL = {
   owner: 'pandora_playwright.owner',
   /** Seconds after its creation at which it expires. Relative, so that only the engine's clock matters. */
   lifetime: 'pandora_playwright.lifetime',
+  /** On a run that somebody is waiting for. */
+  urgent: 'pandora_playwright.urgent',
   /** On a kept container: a hash of all that it was made for. */
   identity: 'pandora_playwright.identity',
   /** On an install and its image: the key of what was installed. */

@@ -14,6 +14,7 @@ export interface LeaseRequest {
   part?: string;
   /** Stop an earlier run of the task instead of giving way to it. */
   override: boolean;
+  urgent?: boolean;
   container: ContainerCreateOptions;
 }
 
@@ -37,6 +38,7 @@ export class RunLease implements AsyncDisposable {
   readonly #renewal: NodeJS.Timeout;
   #renaming: Promise<unknown> = Promise.resolve();
   #waiting = false;
+  #share?: number;
   #gone = false;
 
   private constructor(engine: Engine, deadline: Deadline, id: string, name: string) {
@@ -44,7 +46,7 @@ export class RunLease implements AsyncDisposable {
     this.#engine = engine;
     this.#deadline = deadline;
     this.#name = name;
-    this.#renewal = setInterval(() => this.setWaiting(this.#waiting).catch(() => {}), RENEW_LEASE_MS).unref();
+    this.#renewal = setInterval(() => this.#rename().catch(() => {}), RENEW_LEASE_MS).unref();
   }
 
   /** Creates the container, sweeps the engine's leftovers, and makes sure that the task is not running already. */
@@ -90,8 +92,22 @@ export class RunLease implements AsyncDisposable {
   /** Tells other runners whether this run is waiting or claims a place, and renews its lease. */
   setWaiting(waiting: boolean): Promise<void> {
     this.#waiting = waiting;
+    return this.#rename();
+  }
+
+  /** Tells other runners how many places this run takes, now that it has started. */
+  setShare(share: number): Promise<void> {
+    this.#share = share;
+    return this.#rename();
+  }
+
+  #rename(): Promise<void> {
     const renamed = this.#renaming.then(async () => {
-      const name = leasedName(this.#name, this.#waiting, this.#ageSeconds());
+      const name = leasedName(this.#name, {
+        waiting: this.#waiting,
+        share: this.#share,
+        ageSeconds: this.#ageSeconds(),
+      });
       await this.#engine.rename(this.id, name, this.#deadline.signal).catch((thrown: unknown) => {
         if (!refused(thrown, 400) || !/same name/.test(thrown.reason)) throw thrown;
       });
@@ -125,6 +141,7 @@ export class RunLease implements AsyncDisposable {
 /** The engine gives a name to one container only, which settles a race between two runs of a task. */
 async function createNamed(engine: Engine, name: string, request: LeaseRequest, deadline: Deadline): Promise<string> {
   const Labels = labelsFor(request.task, 'run', deadline.remainingMs() + LIFETIME_MARGIN_MS);
+  if (request.urgent) Labels[LABEL.urgent] = '1';
   for (let attempt = 1; ; attempt++) {
     deadline.signal.throwIfAborted();
     // A name that stays taken belongs to a container that is not ours, or that cannot be removed. It blocks nothing.

@@ -46,7 +46,7 @@ test.each([
   ['an unstarted run whose lease has lapsed', { state: 'created', owner: 'elsewhere', age: 60 }, true],
   [
     'an unstarted run whose lease is renewed',
-    { state: 'created', owner: 'elsewhere', age: 300, name: leasedName('c', true, 290) },
+    { state: 'created', owner: 'elsewhere', age: 300, name: leasedName('c', { waiting: true, ageSeconds: 290 }) },
     false,
   ],
   ['an unstarted run whose runner is slow but alive', { state: 'created', age: 300 }, false],
@@ -70,9 +70,26 @@ test("a run's rivals are the task's live runs by other processes, not its own sh
 });
 
 test('ahead of a run are all claims, and the waiters that came before it', () => {
-  const waiting = { state: 'created', name: leasedName('c', true, 0) };
+  const waiting = { state: 'created', name: leasedName('c', { waiting: true, ageSeconds: 0 }) };
   const all = entries({}, { role: 'kept' }, { owner: 'dead' }, waiting, waiting, waiting, { state: 'created' });
-  expect(all.slice(3, 6).map((me) => runsAhead(all, me))).toEqual([2, 3, 4]);
+  expect(all.slice(3, 6).map((me) => runsAhead(all, me).length)).toEqual([2, 3, 4]);
+});
+
+test('urgent waiters go before the others, in their own order', () => {
+  const waiting = { state: 'created', name: leasedName('c', { waiting: true, ageSeconds: 0 }) };
+  const all = entries({}, waiting, waiting, waiting).map((entry, index) => ({ ...entry, urgent: index >= 2 }));
+  expect(
+    all.slice(1).map((me) =>
+      runsAhead(all, me)
+        .map(({ id }) => id)
+        .join(),
+    ),
+  ).toEqual(['0,2,3', '0', '0,2']);
+});
+
+test.each([undefined, 0, 0.3, 2])('a share of %j is read back from the name', (share) => {
+  const name = leasedName('c_1', { waiting: false, share, ageSeconds: 7 });
+  expect(entries({ name })[0]).toMatchObject({ waiting: false, share });
 });
 
 test('however runners interleave claiming and counting, no more start than there are places', () => {
@@ -90,7 +107,8 @@ test('however runners interleave claiming and counting, no more start than there
           );
           const me = all[present.findIndex(({ index }) => index === turn)];
           if (!me) runners[turn] = 'claiming';
-          else if (runners[turn] === 'claiming') runners[turn] = runsAhead(all, me) < places ? 'running' : 'waiting';
+          else if (runners[turn] === 'claiming')
+            runners[turn] = runsAhead(all, me).length < places ? 'running' : 'waiting';
           else if (runners[turn] === 'waiting') runners[turn] = 'claiming';
         }
         expect(runners.filter((state) => state === 'running').length).toBeLessThanOrEqual(places);
