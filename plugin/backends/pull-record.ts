@@ -1,5 +1,6 @@
 /** What the process that pulls an image and the runs that wait for it say to each other. */
 import type { PullProgress } from '../../runner/backends/docker/pull.ts';
+import { objectWith, TEXT } from '../schema.ts';
 import type { RecordFormat } from '../state/store.ts';
 import type { Task } from '../task/task.ts';
 
@@ -22,5 +23,5 @@ export interface PullRecord {
 export const PULL: RecordFormat<PullRecord> = {
   folder: 'pulls',
   version: 1,
-  matches: (data): data is PullRecord => typeof (data as Partial<PullRecord> | null)?.owner === 'string',
+  schema: objectWith({ owner: TEXT }),
 };

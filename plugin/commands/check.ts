@@ -3,14 +3,13 @@
 import type { Redactor } from '../../docker/protocol/redactor/redactor.ts';
 import type { TryLink } from '../../runner/backends/backend.ts';
 import { explain, Fault } from '../../runner/fault.ts';
-import { jobAt, type Location } from '../../runner/locations/location.ts';
-import { observe } from '../../runner/observe.ts';
-import { planFor } from '../../runner/plan/plan-for.ts';
+import type { Location } from '../../runner/locations/location.ts';
 import type { Scope } from '../../runner/scope.ts';
 import { localSource } from '../../runner/source/source.ts';
-import { judge } from '../../runner/verdict/judge.ts';
 import { openLocations } from '../backends/open-locations.ts';
 import { EXIT, type ExitCode } from '../exit-code.ts';
+import { measure } from '../measure.ts';
+import { noMemory } from '../memory/memory.ts';
 import {
   readTentacleOptions,
   serverName,
@@ -21,7 +20,6 @@ import { indent, terminalStyle } from '../outputs/terminal/style.ts';
 import { print } from '../print.ts';
 import { StateStore } from '../state/store.ts';
 import { readLocations } from '../task/locations.ts';
-import { planRequest } from '../task/plan-request.ts';
 import { readTask, type Task } from '../task/task.ts';
 import { commandLine, parse } from './command-line.ts';
 import { scopeFor } from './scope.ts';
@@ -91,7 +89,7 @@ function checkTask({ fault, settings }: Task, tryLink: TryLink): Promise<void> {
 /** Locations are tried side by side, and each one's findings are printed together. */
 async function checkWorkers(task: Task, state: StateStore, scope: Scope): Promise<boolean> {
   const probing = { ...task, settings: { ...task.settings, retries: 0, global_timeout: 60 } };
-  await using locations = await openLocations(probing, { state }, scope);
+  await using locations = await openLocations(probing, { state, urgent: true }, scope);
   const checks = locations.list.map(async (location) => {
     const { name } = location;
     const lines = name ? [`\n${name}\n`] : [];
@@ -115,10 +113,10 @@ async function checkWorker(task: Task, location: Location, scope: Scope, say: (l
 }
 
 async function probe(task: Task, location: Location, scope: Scope): Promise<Probed> {
-  const plan = await planFor(localSource({ kind: 'file', text: PROBE }), planRequest(task), scope);
-  const jobs = plan.jobs.map((job) => jobAt(location, job));
-  const observations = await observe({ ...plan, jobs }, location.backend, location.deadline);
-  const { fault, tests, versions, warnings } = judge(observations, scope);
+  const probing = { ...task, source: localSource({ kind: 'file', text: PROBE }) };
+  const locations = { list: [{ ...location, name: '' }], policy: { mode: 'failover' as const } };
+  const { verdicts } = await measure(probing, noMemory(task), { locations }, scope);
+  const { fault, tests, versions, warnings } = verdicts;
   if (fault) throw fault;
   const annotations = tests[0]?.annotations ?? [];
   const notes = annotations.flatMap(({ type }) => LACKS.get(type) ?? []);

@@ -2,20 +2,18 @@
 
 import { Redactor } from '../../docker/protocol/redactor/redactor.ts';
 import { Fault } from '../../runner/fault.ts';
-import { runAtLocations } from '../../runner/locations/run-at-locations.ts';
-import { planFor } from '../../runner/plan/plan-for.ts';
 import { cleanFault } from '../../runner/verdict/judge-job.ts';
-import { openLocations } from '../backends/open-locations.ts';
 import { EXIT, type ExitCode, HelpShown, UsageError } from '../exit-code.ts';
+import { markGood, measure } from '../measure.ts';
+import { recall, remember } from '../memory/memory.ts';
 import { discoveryOutput } from '../outputs/discovery/discovery-output.ts';
 import { debugEvidence } from '../outputs/evidence/debug.ts';
 import { keepIncidents } from '../outputs/evidence/keep-incidents.ts';
 import type { Output } from '../outputs/output.ts';
 import { milestones, traceTask } from '../outputs/terminal/milestones.ts';
-import { recallPast } from '../report/memory/past.ts';
-import { reportFor, scheduleOf } from '../report/report-for.ts';
-import { StateStore } from '../state/store.ts';
-import { planRequest } from '../task/plan-request.ts';
+import { withWarnings } from '../report/agent.ts';
+import { reportFor } from '../report/report-for.ts';
+import { scheduleOf } from '../task/schedule.ts';
 import { readTask } from '../task/task.ts';
 import { type MonitorArgs, monitorArgs } from './monitor-args.ts';
 import { projectSettings } from './project-options.ts';
@@ -40,26 +38,22 @@ async function monitor(args: MonitorArgs): Promise<ExitCode> {
   const output = await outputFor(args);
   const task = await readTask({ ...taskFiles(args, args.task, args.test), flags: projectSettings(args) });
   const scope = scopeFor(task, processDeadline(task.settings.run_timeout, parentLimitMs()), args.verbose);
-  const [state, schedule] = [new StateStore(), await scheduleOf(args, output)];
-  const [{ redactor }, idleMs] = [scope, IDLE_INTERVALS * schedule.intervalSeconds * 1000];
+  const schedule = await scheduleOf(args, output);
   traceTask(task, scope);
 
+  const memory = await recall(task, schedule);
   using evidence = await debugEvidence(task, scope);
-  await using plan = await planFor(task.source, planRequest(task, { projectDirs: args.projectDir, evidence }), scope);
-  await using locations = await openLocations(task, { state, idleMs }, scope);
-  const past = await recallPast(state, task, plan, redactor);
-  const observers = [evidence.observe, milestones(scope.trace)];
-  const located = await runAtLocations(plan, locations, {
-    ...past.lessons,
-    observers,
-    redactor,
-    files: evidence.files,
-  });
-  const verdicts = evidence.keep(await past.settle(located));
-  const report = await reportFor(verdicts, { task, plan, schedule, state }, scope);
-  const kept = keepIncidents(report, { task, verdicts, evidence, redactor });
+  const flags = { projectDirs: args.projectDir };
+  const backend = { idleMs: IDLE_INTERVALS * schedule.intervalSeconds * 1000 };
+  const observers = [milestones(scope.trace)];
+  await using run = await measure(task, memory, { flags, backend, evidence, observers, analyse: true }, scope);
+  const { report, learnt } = reportFor(run, memory.task, schedule);
+  await markGood(run);
+  const kept = withWarnings(keepIncidents(report, { ...run, evidence }), await remember(task, memory, learnt));
+  for (const { name, alias, modules } of kept.agents)
+    scope.trace(`Agent ${name} [${alias}]: ${modules.length} modules`);
   const delivered = await output.deliver(kept, deliverySignal(), scope.trace);
-  return delivered && !verdicts.fault ? EXIT.ok : EXIT.failed;
+  return delivered && !run.verdicts.fault ? EXIT.ok : EXIT.failed;
 }
 
 async function outputFor(args: MonitorArgs): Promise<Output> {

@@ -3,9 +3,8 @@
 import { basename } from 'node:path';
 import { findHostPlaywright } from '../../runner/backends/host/host-playwright.ts';
 import { Deadline } from '../../runner/deadline.ts';
-import type { Rehearsal } from '../loop/rehearse.ts';
+import type { ManualRun } from '../loop/manual-run.ts';
 import { print } from '../print.ts';
-import { StateStore } from '../state/store.ts';
 import { readTask, type Task } from '../task/task.ts';
 import { projectFlags, projectSettings, projectVariables } from './project-options.ts';
 import { scopeFor } from './scope.ts';
@@ -24,7 +23,7 @@ export function taskFor(args: TestArgs, path: string): Promise<Task> {
 }
 
 /** The run ends early once `cut` aborts, with what cut it as the reason. */
-export function rehearsalFor(args: TestArgs, task: Task, cut?: AbortSignal): Rehearsal {
+export function manualRunFor(args: TestArgs, task: Task, cut?: AbortSignal): ManualRun {
   const deadline = new Deadline({ totalMs: task.settings.run_timeout * 1000 });
   const interrupt = (): void => deadline.interrupt(String(cut?.reason));
   if (cut?.aborted) interrupt();
@@ -34,7 +33,7 @@ export function rehearsalFor(args: TestArgs, task: Task, cut?: AbortSignal): Reh
   return {
     task: { ...task, env: { ...task.env, ...projectVariables(args) } },
     flags: { ...projectFlags(args), allowOnly: !args.gate, args: args.playwright },
-    backend: { state: new StateStore(), host, idleMs: WATCH_IDLE_MS, editing: true },
+    backend: { urgent: true, host, idleMs: WATCH_IDLE_MS, editing: true },
     scope: { ...scope, announce: (line) => print(`${scope.redactor.line(line)}\n`) },
   };
 }

@@ -5,13 +5,13 @@ import { checkRunning } from '../loop/check-running.ts';
 import { runAndJudge } from '../loop/demands.ts';
 import { readEnvFile, withEnv } from '../loop/env-file.ts';
 import { deploy } from '../loop/gate.ts';
-import { releaseKept } from '../loop/rehearse.ts';
+import { releaseKept } from '../loop/manual-run.ts';
 import { checkDeployed, findRole, type Role, redeployNotice, roleProject, undeployedFiles } from '../loop/role.ts';
 import { watchAndRerun } from '../loop/watch.ts';
 import { print } from '../print.ts';
 import type { Task } from '../task/task.ts';
 import { type TestArgs, testArgs } from './test-args.ts';
-import { rehearsalFor, taskFor } from './test-setup.ts';
+import { manualRunFor, taskFor } from './test-setup.ts';
 
 export async function run(argv: readonly string[]): Promise<ExitCode> {
   const args = testArgs(argv);
@@ -53,7 +53,7 @@ async function watch(args: TestArgs, role: Role | undefined, stop: AbortSignal):
     return await watchAndRerun(watched, rerun, stop, role);
   } finally {
     // On a worker that cannot be reached, the container removes itself once it has idled.
-    await Promise.allSettled([...tasks.values()].map(async (task) => releaseKept(rehearsalFor(args, task))));
+    await Promise.allSettled([...tasks.values()].map(async (task) => releaseKept(manualRunFor(args, task))));
   }
 }
 
@@ -69,13 +69,13 @@ async function runOnce(
   let task = await taskFor(args, project?.dir ?? args.path);
   for (const file of [role?.envFile, args.envFile])
     if (file !== undefined) task = withEnv(task, await readEnvFile(file));
-  const rehearsal = rehearsalFor(args, task, cut);
+  const manualRun = manualRunFor(args, task, cut);
 
-  if (role && ran.size === 0 && !args.serve) await checkRunning(rehearsal);
+  if (role && ran.size === 0 && !args.serve) await checkRunning(manualRun);
   const undeployed = role && args.deploy === undefined ? undeployedFiles(role) : [];
-  if (role && undeployed.length > 0) rehearsal.scope.announce?.(redeployNotice(role, undeployed));
+  if (role && undeployed.length > 0) manualRun.scope.announce?.(redeployNotice(role, undeployed));
 
   const { worker_mode, ssh_address, ssh_port, locations } = task.settings;
   if (!task.fault) ran.set([worker_mode, ssh_address, ssh_port, locations].join(), task);
-  return await runAndJudge(rehearsal, args);
+  return await runAndJudge(manualRun, args);
 }

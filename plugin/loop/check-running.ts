@@ -1,6 +1,6 @@
 import { Fault } from '../../runner/fault.ts';
 import { localSource } from '../../runner/source/source.ts';
-import { type Rehearsal, rehearse } from './rehearse.ts';
+import { type ManualRun, measureByHand } from './manual-run.ts';
 
 /** A proxy that is up answers 502 to 504 for an application that is not. A certificate is the tests' concern. */
 const PROBE = `import { test } from '@playwright/test';
@@ -18,7 +18,7 @@ test('the application answers', async ({ request }) => {
  * Throws if the application under test does not answer. It is asked from where the tests run, since this machine may
  * not see the same network.
  */
-export async function checkRunning({ task, flags, backend, scope }: Rehearsal): Promise<void> {
+export async function checkRunning({ task, flags, backend, scope }: ManualRun): Promise<void> {
   const url = task.env.APP_BASE_URL || task.env.BASE_URL;
   if (!url) {
     scope.announce?.('The env file has no APP_BASE_URL or BASE_URL, so whether the stack runs is not checked.');
@@ -34,7 +34,7 @@ export async function checkRunning({ task, flags, backend, scope }: Rehearsal): 
   };
   const probe = { ...task, settings, source: localSource({ kind: 'file', text: PROBE }) };
   // A fault of ours says nothing about the stack, and the run that follows reports it.
-  const { verdicts } = await rehearse({ task: probe, flags: { forwards: flags.forwards }, backend, scope });
+  const { verdicts } = await measureByHand({ task: probe, flags: { forwards: flags.forwards }, backend, scope });
   const reason = verdicts.tests[0]?.annotations.find(({ type }) => type === 'down')?.description;
   if (!reason) return;
   throw new Fault('task', `The stack is not running at ${scope.redactor.line(url)}.\n${reason}`, {

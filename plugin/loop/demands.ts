@@ -3,7 +3,7 @@ import { hasPassed } from '../../runner/verdict/verdicts.ts';
 import { terminalStyle } from '../outputs/terminal/style.ts';
 import { print } from '../print.ts';
 import { gateFindings, testsOf } from './gate.ts';
-import type { Rehearsal } from './rehearse.ts';
+import type { ManualRun } from './manual-run.ts';
 import { type Keeping, runAndShow } from './run-and-show.ts';
 
 /** `--gate` and `--personas`: checks that a run must pass besides its tests. */
@@ -13,21 +13,20 @@ export interface RunChecks {
 }
 
 /** Runs and shows a task, and says whether it passed its tests and those checks. */
-export async function runAndJudge(rehearsal: Rehearsal, flags: Keeping & RunChecks): Promise<boolean> {
-  const rehearsed = await runAndShow(rehearsal, flags);
-  await using plan = rehearsed.plan;
-  const { observations, verdicts: run } = rehearsed;
+export async function runAndJudge(manualRun: ManualRun, flags: Keeping & RunChecks): Promise<boolean> {
+  await using measured = await runAndShow(manualRun, flags);
+  const { plan, observations, verdicts: run } = measured;
   // The verdicts merge tests of one title, which could hide a skip. The journals have every test.
   const journals = journalsOf(observations);
 
   const findings = flags.gate && !run.fault ? gateFindings(journals, flags.personas === true) : [];
   if (flags.personas && plan.files && !run.fault) {
     const { personaFindings } = await import('./personas.ts');
-    findings.push(...personaFindings(testsOf(journals), plan.files, rehearsal.task.env));
+    findings.push(...personaFindings(testsOf(journals), plan.files, manualRun.task.env));
   }
   const style = terminalStyle();
   if (findings.length > 0)
-    print(`\n${findings.map((text) => `${style.bad('✗')} ${rehearsal.scope.redactor.line(text)}\n`).join('')}`);
+    print(`\n${findings.map((text) => `${style.bad('✗')} ${manualRun.scope.redactor.line(text)}\n`).join('')}`);
 
   const noneFailed = !run.fault && run.tests.every((test) => hasPassed(test) || test.verdict === 'skipped');
   const passed = noneFailed && findings.length === 0;

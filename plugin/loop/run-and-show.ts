@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { recordingHints } from '../../runner/analysis/recording-hints.ts';
 import { withWarnings } from '../../runner/verdict/judge.ts';
+import type { Run } from '../measure.ts';
 import { folderEvidence } from '../outputs/evidence/folder-evidence.ts';
 import { claimOutput, writePage } from '../outputs/evidence/output-folder.ts';
 import { PAGE_FILE } from '../outputs/page/page.ts';
@@ -8,7 +9,7 @@ import { progress } from '../outputs/terminal/progress.ts';
 import { type Left, showRun } from '../outputs/terminal/show-run.ts';
 import { terminalStyle } from '../outputs/terminal/style.ts';
 import { shownRun } from '../report/shown-run.ts';
-import { type Rehearsal, type Rehearsed, rehearse } from './rehearse.ts';
+import { type ManualRun, measureByHand } from './manual-run.ts';
 
 /** The flags that say what a run leaves behind. */
 export interface Keeping {
@@ -18,12 +19,12 @@ export interface Keeping {
 }
 
 /** One run for people: its progress as it goes, then its results and where its files are. */
-export async function runAndShow(rehearsal: Rehearsal, keeping: Keeping): Promise<Rehearsed> {
-  const [{ task, scope }, style] = [rehearsal, terminalStyle()];
+export async function runAndShow(manualRun: ManualRun, keeping: Keeping): Promise<Run> {
+  const [{ task, scope }, style] = [manualRun, terminalStyle()];
   const folder = claimOutput(keeping.output);
   const request = { keepPassed: keeping.keep === true, htmlReport: true };
   using evidence = folderEvidence({ path: folder, shown: folder }, request, task, scope.redactor);
-  const run = await rehearse(rehearsal, evidence, [progress(scope.redactor, style)]);
+  const run = await measureByHand(manualRun, { evidence, observers: [progress(scope.redactor, style)] });
 
   const { kept } = evidence;
   const hints = run.plan.files?.kind === 'file' ? recordingHints(run.plan.files.text) : [];

@@ -38,3 +38,12 @@ export interface Report {
 
 /** Pandora creates no module group for a plugin, so these are all among its stock ones. */
 export type ModuleGroup = 'Application' | 'Performance' | 'Networking' | 'System' | 'General';
+
+/** `warnings` must be masked already. */
+export function withWarnings(report: Report, warnings: readonly string[]): Report {
+  const added = [...new Set(warnings)]
+    .map((warning) => `Warning: ${warning}`)
+    .filter((line) => !report.info.includes(line));
+  const summary = { ...report.summary, Warnings: Number(report.summary.Warnings ?? 0) + added.length };
+  return { ...report, summary, info: [...report.info, ...added] };
+}

@@ -1,10 +1,11 @@
 import { cut, MAX_ERROR_BYTES, type Redactor } from '../../docker/protocol/redactor/redactor.ts';
 import { explain, type Fault } from '../../runner/fault.ts';
 import type { LocationVerdict, Outage, TestOutcome, Verdicts } from '../../runner/verdict/verdicts.ts';
+import { type AgentMemory, newAgent } from '../memory/task-memory.ts';
 import type { Settings } from '../task/settings.ts';
 import type { Agent, Module } from './agent.ts';
 import { type Findings, faultFindings, testFindings } from './findings.ts';
-import { type AgentHistory, nextHistory, noHistory } from './history.ts';
+import { nextHistory } from './history.ts';
 import { type AgentId, agentOf, titleOf } from './identity.ts';
 import { locationConcerns } from './location-modules.ts';
 import { testModules } from './test-modules.ts';
@@ -13,7 +14,7 @@ export interface AgentsInput {
   settings: Pick<Settings, 'agent_prefix' | 'error_history_module' | 'page_metrics'>;
   redactor: Redactor;
   /** The task's agents before this run. They are the ones to tell of a fault that came before any test was listed. */
-  known: readonly AgentHistory[];
+  known: readonly AgentMemory[];
   /** Warnings for an agent's `Runner status` that do not come from the run itself. */
   concerns(agentName: string): string[];
 }
@@ -23,7 +24,7 @@ export interface Agents {
   /** For each agent's run record, by its name. */
   findings: Map<string, Findings>;
   /** What to remember for the next run. */
-  known: AgentHistory[];
+  known: AgentMemory[];
   warnings: string[];
 }
 
@@ -31,7 +32,7 @@ export interface Agents {
 export function agentsFor(run: Verdicts, input: AgentsInput): Agents {
   const { settings, redactor } = input;
   const known = new Map(input.known.map((history) => [history.name, history]));
-  const historyOf = (id: AgentId): AgentHistory => ({ ...(known.get(id.name) ?? noHistory(id)), ...id });
+  const historyOf = (id: AgentId): AgentMemory => ({ ...(known.get(id.name) ?? newAgent(id)), ...id });
   const measured = run.tests.map((test) => ({
     test,
     before: historyOf(agentOf(test, settings.agent_prefix, redactor)),
@@ -84,10 +85,10 @@ function locationVerdictsOf(outages?: readonly Outage[]): LocationVerdict[] | un
 
 function measuredAgent(
   test: TestOutcome,
-  before: AgentHistory,
+  before: AgentMemory,
   concerns: string[],
   { settings }: AgentsInput,
-): { agent: Agent; findings: Findings; history: AgentHistory; warnings: string[] } {
+): { agent: Agent; findings: Findings; history: AgentMemory; warnings: string[] } {
   const { name, alias } = before;
   if (test.verdict === 'skipped') {
     const warnings = [`"${test.title}" is not being measured. ${test.error}`, ...concerns];

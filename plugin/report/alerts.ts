@@ -7,12 +7,36 @@ export interface AlertTemplates {
   runner?: string;
 }
 
+/** A task's templates, and when one was last chosen too late for its agents. */
+export interface AlertChoice extends AlertTemplates {
+  lateAtMs?: number;
+}
+
+/** The runner cannot see the alerts being added by hand, so the warning has to end by itself. */
+const WARN_FOR_MS = 24 * 3_600_000;
+
+const TOO_LATE =
+  "The alert template was chosen after this task's agents were created, and Pandora applies it only to new ones. Add it in each agent's Alerts tab.";
+
 /** What Pandora's server writes for "None selected", and for a template that has been deleted. */
 const NO_TEMPLATE = '-1';
 
 export function alertTemplates(settings: Pick<Settings, 'alert_template' | 'runner_alert_template'>): AlertTemplates {
   const chosen = (name: string): string | undefined => (['', NO_TEMPLATE].includes(name.trim()) ? undefined : name);
   return { site: chosen(settings.alert_template), runner: chosen(settings.runner_alert_template) };
+}
+
+/** Warns for a day if a template was chosen when the task already had agents. */
+export function noteAlertChoice(
+  { site, runner }: AlertTemplates,
+  before: AlertChoice | undefined,
+  { hadAgents, nowMs }: { hadAgents: boolean; nowMs: number },
+): { choice?: AlertChoice; warnings: string[] } {
+  if (!site && !runner) return { choice: before, warnings: [] };
+  const changed = (site && site !== before?.site) || (runner && runner !== before?.runner);
+  const lateAtMs = changed && hadAgents ? nowMs : before?.lateAtMs;
+  const isRecent = lateAtMs !== undefined && nowMs - lateAtMs < WARN_FOR_MS;
+  return { choice: changed ? { site, runner, lateAtMs } : before, warnings: isRecent ? [TOO_LATE] : [] };
 }
 
 /**

@@ -1,12 +1,39 @@
-import { cut } from '../../docker/protocol/redactor/redactor.ts';
+import { cut, type Redactor } from '../../docker/protocol/redactor/redactor.ts';
 import { explain } from '../../runner/fault.ts';
 import type { Step, TestOutcome, Verdicts } from '../../runner/verdict/verdicts.ts';
+import type { Settings } from '../task/settings.ts';
+import type { Agent, Module } from './agent.ts';
+import type { Analysis } from './analysis.ts';
+import { reportAgentOf } from './identity.ts';
 
 const MAX_REPORT_BYTES = 256_000;
 const MAX_APPENDIX_BYTES = 32_000;
 
+/** Adds the full report and the audit's modules to the agent that `report_agent` names, or else to the first test's. */
+export function withFullReport(
+  agents: readonly Agent[],
+  { verdicts, analysis, redactor }: { verdicts: Verdicts; analysis: Analysis; redactor: Redactor },
+  { full_report, report_agent }: Pick<Settings, 'full_report' | 'report_agent'>,
+): Agent[] {
+  const id = report_agent ? reportAgentOf(report_agent, redactor) : agents[0];
+  const holder = agents.find(({ name }) => name === id?.name);
+  // On a fault a test's agent gets its Runner status and nothing else. Any other has none, and its report must tell.
+  if (!id || (holder && verdicts.tests.length === 0)) return [...agents];
+
+  const report = (data: string): Module => ({
+    name: 'Full report',
+    type: 'async_string',
+    data,
+    marker: 'pw:full_report',
+  });
+  const added = [...(full_report ? [report(fullReport(verdicts, analysis.appendices))] : []), ...analysis.modules];
+  // A new agent goes last, because Pandora stops at a disabled one, and this one may be anybody's.
+  const all = holder || added.length === 0 ? agents : [...agents, { ...id, modules: [] }];
+  return all.map((agent) => (agent.name === id.name ? { ...agent, modules: [...agent.modules, ...added] } : agent));
+}
+
 /** The text of the `Full report` module. `appendices` follow the tests, and survive when those are cut. */
-export function fullReport(run: Verdicts, appendices: readonly string[]): string {
+function fullReport(run: Verdicts, appendices: readonly string[]): string {
   const ending = appendices.map((appendix) => `\n\n${cut(appendix, MAX_APPENDIX_BYTES)}`).join('');
   const room = MAX_REPORT_BYTES - Buffer.byteLength(ending);
   // Each test's output gets a share, so that one that prints a lot cannot push the others out.

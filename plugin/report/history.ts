@@ -1,29 +1,18 @@
 import { nameKey } from '../../runner/verdict/phases.ts';
 import { hasPassed, type TestOutcome } from '../../runner/verdict/verdicts.ts';
+import type { AgentMemory } from '../memory/task-memory.ts';
 import type { Module } from './agent.ts';
-import type { AgentId } from './identity.ts';
 import type { KnownMetric } from './metrics.ts';
 import { phasesToRemember } from './phase-modules.ts';
-import type { TestHistory } from './test-modules.ts';
-
-/** What is remembered of one of a task's agents. */
-export interface AgentHistory extends AgentId, TestHistory {
-  /** The phase and metric names of the last run that passed. */
-  lastNames?: string[];
-}
 
 const MAX_KNOWN_METRICS = 400;
 
-export function noHistory(id: AgentId): AgentHistory {
-  return { ...id, phases: [], metrics: [] };
-}
-
 /** The history after a run that measured `test` and sent `metrics`, with a warning if its names are not stable. */
 export function nextHistory(
-  before: AgentHistory,
+  before: AgentMemory,
   test: TestOutcome,
   metrics: readonly Module[],
-): { history: AgentHistory; warning?: string } {
+): { history: AgentMemory; warning?: string } {
   const sent = metrics.map(({ name, type }): KnownMetric => ({ name, numeric: type === 'generic_data' }));
   const known = new Map([...sent, ...before.metrics].map((metric) => [nameKey(metric.name), metric]));
   const phases = phasesToRemember(test, before.phases);

@@ -1,120 +1,142 @@
 import { explain } from '../../runner/fault.ts';
-import type { Plan } from '../../runner/plan/plan.ts';
-import type { Scope } from '../../runner/scope.ts';
+import { looksRemote, shownUrl } from '../../runner/source/git/remote.ts';
 import { checkoutOf } from '../../runner/source/source.ts';
-import { testName } from '../../runner/verdict/judge-job.ts';
-import type { Verdicts } from '../../runner/verdict/verdicts.ts';
-import type { StateStore } from '../state/store.ts';
-import { readText } from '../task/read-text.ts';
-import type { Task } from '../task/task.ts';
+import { hasPassed, type Verdicts } from '../../runner/verdict/verdicts.ts';
+import type { Run } from '../measure.ts';
+import type { AgentMemory, TaskMemory } from '../memory/task-memory.ts';
+import { type Schedule, steadyInterval } from '../task/schedule.ts';
+import { SETTINGS } from '../task/settings.ts';
 import { taskAddress } from '../view/formats/addresses.ts';
-import type { Report } from './agent.ts';
-import { agentsFor } from './agents-for.ts';
-import { alertTemplates, readyForAlerts } from './alerts.ts';
-import { ownNames } from './default-title.ts';
-import { enrich } from './enrich/enrich.ts';
-import { type AgentHistory, noHistory } from './history.ts';
-import { agentOf } from './identity.ts';
-import { noteAlertTemplates } from './memory/alert-choices.ts';
-import { claimAgents } from './memory/claims.ts';
-import { recall, remember } from './memory/task-memory.ts';
+import { type Agent, type Report, withWarnings } from './agent.ts';
+import { type Agents, agentsFor, faultStatus, runnerStatus } from './agents-for.ts';
+import { alertTemplates, noteAlertChoice, readyForAlerts } from './alerts.ts';
+import { withFullReport } from './full-report.ts';
+import { isWizardTask, md5, taskId } from './identity.ts';
 import { inGroups } from './module-group.ts';
-import { recordRun } from './record-run.ts';
-import { repositoryAgent } from './repository-agent.ts';
-import { describeSharing } from './shared-agents.ts';
-import { summaryOf, withWarning } from './summary.ts';
-import { isWizardTask } from './task-name.ts';
+import { withRunRecord } from './run-record.ts';
 
-/** How the task is run: how often, and whether by a clock or by hand. */
-export interface Schedule {
-  intervalSeconds: number;
-  manual: boolean;
-  /** It runs at set times, however far apart. */
-  cron: boolean;
-  /** On what the command line says of the agents' place. */
-  warnings: string[];
-}
-
-/** What a report needs to know besides the verdicts. */
-export interface Occasion {
-  task: Task;
-  plan: Plan;
-  schedule: Schedule;
-  state: StateStore;
-}
-
-/** Takes the flags as they were typed. */
-export async function scheduleOf(
-  { interval, cronFile }: { interval: string; cronFile?: string },
-  output: { placement: { intervalSeconds: number }; warnings: string[] },
-): Promise<Schedule> {
-  // It only silences a warning, so a file that cannot be read must not cost the run.
-  const cron = cronFile ? await readText(cronFile, 'The cron file', 1).catch(() => '') : '';
-  return {
-    intervalSeconds: output.placement.intervalSeconds,
-    manual: Number(interval) === 0,
-    cron: isCron(cron),
-    warnings: output.warnings,
-  };
-}
-
-/** What to tell Pandora of a run, in the light of the runs before it. Remembers this one for the next. */
-export async function reportFor(run: Verdicts, occasion: Occasion, scope: Scope): Promise<Report> {
-  const { task, schedule, state } = occasion;
-  const memory = await recall(state, task.name);
-  const { redactor } = scope;
+/** What to tell Pandora of a run in the light of those before it, and what to remember for the next. Pure. */
+export function reportFor(
+  run: Run,
+  before: TaskMemory | undefined,
+  schedule: Schedule,
+): { report: Report; learnt?: TaskMemory } {
+  const { task, verdicts, redactor, beganAtMs, endedAtMs } = run;
   const { name, settings } = task;
-  const nowMs = Date.now();
-  const known = memory?.agents.length || run.listed ? (memory?.agents ?? []) : await agentsInSource(occasion, scope);
+  const known = knownAgents(run, before);
+  const built = agentsFor(verdicts, { settings, redactor, known, concerns: concernsOf(run, before, schedule) });
+  const recorded = withRecords(built, run, schedule);
+  const ofRepository = repositoryAgent(run, built.agents, before);
+  const agents = [...withFullReport(recorded.agents, run, settings), ...ofRepository];
 
-  const names = run.tests.map((test) => agentOf(test, settings.agent_prefix, redactor).name);
-  const shared = await claimAgents(state, name, names, nowMs, 2 * schedule.intervalSeconds * 1000 + performance.now());
-  const sharing = await describeSharing(shared, state, redactor);
-  const late = memory ? lateness(nowMs - memory.endedAtMs, schedule) : [];
-  const checkout = checkoutOf(occasion.plan.files);
-  const stale = checkout?.stale ? [redactor.text(checkout.stale)] : [];
-  const concerns = (agent: string): string[] => [sharing.warnings.get(agent) ?? [], late, stale].flat();
-  const built = agentsFor(run, { settings, redactor, known, concerns });
-  const ended = { endedAtMs: nowMs, outages: run.outages };
-  // A run that listed no test has learnt nothing, and must not overwrite what an overlapping one has.
-  if (run.listed) await remember(state, name, { ...ended, agents: built.known });
-  else if (memory && run.fault?.kind !== 'busy') await remember(state, name, { ...memory, ...ended });
-  if (run.listed) await checkout?.markGood();
-
-  const recorded = await recordRun(built.agents, built.findings, run, occasion);
-  const enriched = await enrich(recorded, run, { files: occasion.plan.files, settings, state }, scope);
-  const agents = [...enriched.agents, ...(await repositoryAgent(run, built.agents, occasion, redactor))];
-  for (const { name, alias, modules } of agents) scope.trace(`Agent ${name} [${alias}]: ${modules.length} modules`);
-  const taskWarnings = [...task.warnings, ...schedule.warnings].map((warning) => redactor.text(warning));
   const templates = alertTemplates(settings);
-  const tooLate = await noteAlertTemplates(state, name, templates, { hadAgents: memory !== undefined, nowMs });
-  const warnings = [state.warnings, taskWarnings, tooLate, run.warnings, built.warnings, enriched.warnings].flat();
+  const alerts = noteAlertChoice(templates, before?.alerts, { hadAgents: before?.listed === true, nowMs: endedAtMs });
+  const ofTask = [...task.warnings, ...schedule.warnings].map((warning) => redactor.text(warning));
   const report: Report = {
-    summary: summaryOf(run),
-    links: isWizardTask(name)
-      ? { Results: { text: 'Transactions', address: taskAddress(name) }, ...sharing.links }
-      : {},
-    info: run.fault ? [explain(run.fault)] : [],
+    summary: summaryOf(verdicts),
+    links: isWizardTask(name) ? { Results: { text: 'Transactions', address: taskAddress(name) } } : {},
+    info: verdicts.fault ? [explain(verdicts.fault)] : [],
     agents: agents.map((agent) => readyForAlerts(inGroups(agent), templates)),
   };
-  return [...new Set(warnings)].reduce(withWarning, report);
+  const warnings = [ofTask, alerts.warnings, verdicts.warnings, built.warnings, run.analysis.warnings].flat();
+
+  // Only a run that listed every test shows that one is gone.
+  const kept = verdicts.listed ? [] : known;
+  const learnt: TaskMemory = {
+    name,
+    beganAtMs,
+    endedAtMs,
+    intervalSeconds: steadyInterval(schedule),
+    group: schedule.group,
+    agents: [...new Map([...kept, ...recorded.memories].map((agent) => [agent.name, agent])).values()],
+    listed: verdicts.listed || before?.listed === true || verdicts.tests.length > 0,
+    outages: verdicts.outages,
+    alerts: alerts.choice,
+    hasRepositoryAgent: ofRepository.length > 0 || undefined,
+  };
+  // A run that gave way to another must not overwrite what that one finds.
+  return { report: withWarnings(report, warnings), learnt: run.gaveWay ? undefined : learnt };
 }
 
-/** The best guess at the agents of a task that has never been measured. */
-async function agentsInSource({ task, plan, state }: Occasion, { redactor }: Scope): Promise<AgentHistory[]> {
-  const written = (await plan.staticTitles()).map((parts) => testName(parts, redactor));
-  const names = await ownNames(written, { task, state, redactor });
-  return names.map((name) => noHistory(agentOf(name, task.settings.agent_prefix, redactor)));
+/** What is remembered of the task's agents, those of this run's tests first. */
+function knownAgents({ claims }: Run, before: TaskMemory | undefined): AgentMemory[] {
+  const claimed = new Map(claims.map(({ agent }) => [agent.name, agent]));
+  return [...claimed.values(), ...(before?.listed ? before.agents : []).filter(({ name }) => !claimed.has(name))];
 }
 
-/** A Pandora without cron leaves the macro as it is, and five stars hold no run back. */
-function isCron(text: string): boolean {
-  const fields = text.trim().split(/\s+/);
-  return fields.length >= 5 && fields.some((field) => field !== '*');
+/** The warnings for an agent's `Runner status` that do not come from its test. */
+function concernsOf(run: Run, before: TaskMemory | undefined, schedule: Schedule): (agent: string) => string[] {
+  const stale = checkoutOf(run.plan.files)?.stale;
+  const ofAll = [...(before ? lateness(run, before, schedule) : []), ...(stale ? [run.redactor.text(stale)] : [])];
+  const sharers = new Map(run.claims.map(({ agent, sharedWith }) => [agent.name, sharedWith]));
+  return (agent) => {
+    const other = sharers.get(agent);
+    const remedy = `Give one of the two an ${SETTINGS.agent_prefix.label} (agent_prefix).`;
+    return other
+      ? [`The same agent gets the results of ${other} on this server, so they mix. ${remedy}`, ...ofAll]
+      : ofAll;
+  };
 }
 
-function lateness(gapMs: number, { intervalSeconds, manual, cron }: Schedule): string[] {
-  if (manual || cron || gapMs <= 2 * intervalSeconds * 1000) return [];
-  const gap = `Runs are ${Math.round(gapMs / 1000)} s apart, more than two intervals of ${intervalSeconds} s`;
-  return [`${gap}, so modules go unknown between them. Raise discovery_threads in pandora_server.conf.`];
+function lateness({ beganAtMs, endedAtMs }: Run, before: TaskMemory, schedule: Schedule): string[] {
+  const [interval, gap] = [steadyInterval(schedule), (endedAtMs - before.endedAtMs) / 1000];
+  if (interval === undefined || gap <= 2 * interval) return [];
+  const remedy =
+    endedAtMs - beganAtMs > interval * 1000
+      ? 'The run takes longer than its interval: lengthen that, or split the task.'
+      : "The task was paused, or other tasks hold Pandora's Discovery thread: see discovery_threads in pandora_server.conf.";
+  return [
+    `Runs are ${Math.round(gap)} s apart, more than two intervals of ${interval} s, so modules go unknown between them. ${remedy}`,
+  ];
+}
+
+/** Gives each agent its `Run record`, and its memory the state that it is in and the text that it passed with. */
+function withRecords(built: Agents, run: Run, schedule: Schedule): { agents: Agent[]; memories: AgentMemory[] } {
+  const stamp = {
+    at: run.endedAtMs,
+    began: run.beganAtMs,
+    task: taskId(run.task.name),
+    interval: steadyInterval(schedule),
+    commit: run.verdicts.commit,
+  };
+  const memories = new Map(built.known.map((memory) => [memory.name, memory]));
+  const agents = built.agents.map((agent) => {
+    const [findings, memory] = [built.findings.get(agent.name), memories.get(agent.name)];
+    if (!findings || !memory) return agent;
+    const recorded = withRunRecord(agent, findings, stamp, memory.streak);
+    const isBelieved = hasPassed(findings) || (memory.passedAs === true && run.verdicts.listed);
+    memories.set(agent.name, { ...memory, streak: recorded.streak, ...(isBelieved && { passedAs: run.fingerprint }) });
+    return recorded.agent;
+  });
+  return { agents, memories: [...memories.values()] };
+}
+
+/**
+ * Until a repository has been fetched its tests are unknown, and a fault has no agent to reach. The task then gets one of
+ * its own, and keeps it, since an agent that is left alone never recovers.
+ */
+function repositoryAgent({ task, verdicts, redactor }: Run, others: readonly Agent[], before?: TaskMemory): Agent[] {
+  const { project, agent_prefix } = task.settings;
+  // A fault that reaches the tests' agents must not alert twice.
+  const fault = others.length === 0 && looksRemote(project) ? verdicts.fault : undefined;
+  if (!fault && !before?.hasRepositoryAgent) return [];
+  const alias = redactor.name(`Playwright - ${agent_prefix}${shownUrl(project) ?? 'repository'}`);
+  return [
+    { name: `a${md5(`repository of ${task.name}`)}`, alias, modules: [fault ? faultStatus(fault) : runnerStatus([])] },
+  ];
+}
+
+function summaryOf({ tests, unmeasured, fault, commit }: Verdicts): Report['summary'] {
+  const passed = tests.filter(hasPassed).length;
+  const skipped = tests.filter(({ verdict }) => verdict === 'skipped').length;
+  return {
+    Tests: tests.length + unmeasured.length,
+    Passed: passed,
+    Failed: tests.length - passed - skipped,
+    Skipped: skipped,
+    'Not measured': unmeasured.length,
+    Warnings: 0,
+    ...(commit && { Commit: commit }),
+    ...(fault && { Fault: fault.message, Remedy: fault.remedy }),
+  };
 }

@@ -4,8 +4,7 @@ import type { TestOutcome, Verdicts } from '../../runner/verdict/verdicts.ts';
 import type { Task } from '../task/task.ts';
 import type { Agent, Module } from './agent.ts';
 import { agentsFor } from './agents-for.ts';
-import { type AgentId, agentOf } from './identity.ts';
-import { taskId } from './task-name.ts';
+import { type AgentId, agentOf, taskId } from './identity.ts';
 
 /** A run as it is shown to people. Every text in it has been redacted. */
 export interface ShownRun {

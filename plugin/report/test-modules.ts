@@ -1,20 +1,15 @@
 import { cut, MAX_ERROR_BYTES } from '../../docker/protocol/redactor/redactor.ts';
 import { nameKey } from '../../runner/verdict/phases.ts';
 import { hasPassed, type TestOutcome } from '../../runner/verdict/verdicts.ts';
+import type { AgentMemory } from '../memory/task-memory.ts';
 import type { Settings } from '../task/settings.ts';
 import { RUN_RECORD_MODULE } from '../view/formats/run-record.ts';
 import type { Module } from './agent.ts';
 import { locationModules } from './location-modules.ts';
-import { type KnownMetric, metricModules } from './metrics.ts';
+import { metricModules } from './metrics.ts';
 import { PAGE_MODULE_NAMES, pageModules } from './page-modules.ts';
 import { MAX_PHASES, phaseModules } from './phase-modules.ts';
 import { withThresholds } from './thresholds.ts';
-
-/** What earlier runs showed of a test. */
-export interface TestHistory {
-  phases: string[];
-  metrics: KnownMetric[];
-}
 
 /** Modules that an agent may get in some run, whether or not it gets them in this one. */
 const RESERVED = [
@@ -32,7 +27,7 @@ const RESERVED = [
 /** What a measured test says about its site. `metrics` are those of the modules that the test itself named. */
 export function testModules(
   test: TestOutcome,
-  history: TestHistory,
+  history: Pick<AgentMemory, 'phases' | 'metrics'>,
   settings: Pick<Settings, 'error_history_module' | 'page_metrics'>,
 ): { modules: Module[]; metrics: Module[]; warnings: string[] } {
   const errorHistory = settings.error_history_module;

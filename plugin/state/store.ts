@@ -2,14 +2,18 @@ import { randomUUID } from 'node:crypto';
 import { chmod, link, mkdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
+import type { SchemaObject } from 'ajv';
 import { codeOf, messageOf } from '../../runner/fault.ts';
+import { conforms } from '../schema.ts';
 
 /** One kind of record in the store. */
 export interface RecordFormat<T> {
   /** The folder that holds records of this kind. */
   folder: string;
   version: number;
-  matches(data: unknown): data is T;
+  schema: SchemaObject;
+  /** Never set: it ties the format to the type that its schema describes. */
+  type?: T;
 }
 
 /**
@@ -37,7 +41,7 @@ export class StateStore {
     const path = this.pathOf(format, key);
     try {
       const record = JSON.parse(await readFile(path, 'utf8')) as { version?: unknown; data?: unknown };
-      if (record.version === format.version && format.matches(record.data)) return record.data;
+      if (record.version === format.version && conforms<T>(format.schema, record.data)) return record.data;
     } catch (error) {
       if (codeOf(error) === 'ENOENT') return undefined;
     }
@@ -63,6 +67,10 @@ export class StateStore {
       }
     });
     return this.read(format, key);
+  }
+
+  async remove(format: RecordFormat<unknown>, key: string): Promise<void> {
+    await rm(this.pathOf(format, key), { force: true }).catch(() => {});
   }
 
   async #put<T>(

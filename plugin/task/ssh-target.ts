@@ -2,6 +2,7 @@ import { readFile, stat } from 'node:fs/promises';
 import { isIPv6 } from 'node:net';
 import { codeOf, Fault, messageOf } from '../../runner/fault.ts';
 import { addressOf, type HostKeyPin, type SshSettingNames, type SshTarget } from '../../runner/ssh/target.ts';
+import { objectWith } from '../schema.ts';
 import type { RecordFormat, StateStore } from '../state/store.ts';
 import { readCredential } from './credential.ts';
 import { readLocations } from './locations.ts';
@@ -14,8 +15,7 @@ const MAX_KEY_BYTES = 64 * 1024;
 const PIN: RecordFormat<{ fingerprint: string }> = {
   folder: 'host-keys',
   version: 1,
-  matches: (data): data is { fingerprint: string } =>
-    FINGERPRINT.test(String((data as { fingerprint?: unknown } | null)?.fingerprint)),
+  schema: objectWith({ fingerprint: { type: 'string', pattern: FINGERPRINT.source } }),
 };
 
 export const WORKER_SETTINGS = {

@@ -1,4 +1,5 @@
-import { Ajv, type SchemaObject } from 'ajv';
+import type { SchemaObject } from 'ajv';
+import { compile } from '../schema.ts';
 import { SETTINGS, type Setting, type SettingKey } from './settings.ts';
 
 /** What some texts must look like, beyond being text. */
@@ -15,14 +16,7 @@ export function validate(values: Partial<Record<SettingKey, unknown>>): Map<Sett
   // Only the keys that were given are compiled, which keeps the cost at a few milliseconds.
   const keys = Object.keys(values) as SettingKey[];
   const properties = Object.fromEntries(keys.map((key) => [key, schemaOf(key)]));
-  const ajv = new Ajv({
-    allErrors: true,
-    meta: false,
-    validateSchema: false,
-    messages: false,
-    code: { optimize: false },
-  });
-  const check = ajv.compile({ type: 'object', properties });
+  const check = compile({ type: 'object', properties });
   check(values);
   const wrong = new Set(check.errors?.map(({ instancePath }) => instancePath.slice(1)));
   return new Map(keys.filter((key) => wrong.has(key)).map((key) => [key, complaint(key, values[key])]));

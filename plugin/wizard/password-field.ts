@@ -14,7 +14,7 @@ import { NOT_SEALED, openPassword, sealedWith, sealPassword, sealStandIn } from 
 const FORM_KEY: RecordFormat<string> = {
   folder: 'wizard',
   version: 1,
-  matches: (data): data is string => typeof data === 'string' && data !== '',
+  schema: { type: 'string', minLength: 1 },
 };
 
 /** Stands in for what another plugin sealed. Stored, it tells the run that the password must be typed again. */

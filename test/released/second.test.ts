@@ -3,21 +3,17 @@ import { cpSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { Redactor } from '../../docker/protocol/redactor/redactor.ts';
+import { recall } from '../../plugin/memory/memory.ts';
+import { recallUsedCodes } from '../../plugin/memory/used-codes.ts';
 import { pruneIncidents } from '../../plugin/outputs/evidence/incidents.ts';
 import { md5 } from '../../plugin/report/identity.ts';
-import { noteAlertTemplates } from '../../plugin/report/memory/alert-choices.ts';
-import { ownsAgent } from '../../plugin/report/memory/claims.ts';
-import { recallPasses } from '../../plugin/report/memory/passes.ts';
-import { recallStreaks } from '../../plugin/report/memory/streaks.ts';
-import { taskNameOf } from '../../plugin/report/memory/task-memory.ts';
-import { recallUsedCodes } from '../../plugin/report/memory/used-codes.ts';
-import { repositoryAgent } from '../../plugin/report/repository-agent.ts';
 import { StateStore } from '../../plugin/state/store.ts';
 import { KEPT_RECORD_FILE, parseKeptRunFolder } from '../../plugin/view/formats/kept-runs.ts';
 import { parseRunRecord } from '../../plugin/view/formats/run-record.ts';
 import { tempDir } from '../support/files.ts';
 import { Repository, serve } from '../support/git-host.ts';
 import { gitTask } from '../support/git-task.ts';
+import { SCHEDULE } from '../support/report.ts';
 import { taskOn } from '../support/task-on.ts';
 
 const fixture = (path: string) => join(import.meta.dirname, '../fixtures/released/second', path);
@@ -40,20 +36,18 @@ test('what a task has passed, used, chosen and come to own is remembered', async
   vi.setSystemTime(AT);
   onTestFinished(() => void vi.useRealTimers());
   const state = new StateStore(restore('state'));
-  const { task, plan } = await taskOn(fixture('task.spec.txt'), SETTINGS);
-  const { hasPassedBefore } = await recallPasses(state, task, plan);
-  expect(['test', 'pay'].map((identity) => hasPassedBefore({ identity }))).toEqual([true, false]);
-
-  const streaks = await recallStreaks(state, 't');
-  expect(streaks.get(`a${md5('pay')}`)).toEqual({ measured: { at: AT, verdict: 'failed', since: AT } });
+  const { task } = await taskOn(fixture('task.spec.txt'), SETTINGS);
+  const memory = await recall(task, SCHEDULE, state);
+  const [recording, pay] = ['test', 'pay'].map((title) => ({ identity: title, title }));
+  const redactor = new Redactor();
+  expect([recording, pay].map((test) => memory.of(test, redactor)?.passedAs)).toEqual([true, undefined]);
+  expect(memory.of(pay, redactor)?.streak).toEqual({ measured: { at: AT, verdict: 'failed', since: AT } });
+  expect(memory.task).toMatchObject({ name: 't', listed: true, alerts: { site: SETTINGS.alert_template } });
   expect(await recallUsedCodes(state)).toEqual(['9b5f5e290d20-1798601910']);
-  expect(await ownsAgent(state, 'another', `a${md5('test')}`)).toBe(false);
-  expect(await taskNameOf(state, md5('t'))).toBe('t');
-  const templates = { site: SETTINGS.alert_template };
-  expect(await noteAlertTemplates(state, 't', templates, { hadAgents: true, nowMs: AT })).toEqual([]);
 
-  const fromGit = { task: { ...task, name: 'repository' }, state };
-  expect(await repositoryAgent({}, [], fromGit, new Redactor())).toHaveLength(1);
+  const another = await recall({ ...task, name: 'another' }, SCHEDULE, state);
+  expect((await another.claim([recording], redactor))[0].test.title).toBe('test (task "another")');
+  expect((await recall({ ...task, name: 'repository' }, SCHEDULE, state)).task?.hasRepositoryAgent).toBe(true);
   expect(state.warnings).toEqual([]);
 });
 

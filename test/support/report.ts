@@ -1,36 +1,55 @@
 import type { Frame } from '../../docker/protocol/frames.ts';
 import { Redactor } from '../../docker/protocol/redactor/redactor.ts';
-import type { Report } from '../../plugin/report/agent.ts';
-import { withOwnAgents } from '../../plugin/report/default-title.ts';
-import { type Occasion, reportFor } from '../../plugin/report/report-for.ts';
+import { claimAgents, type Run } from '../../plugin/measure.ts';
+import { recall, remember } from '../../plugin/memory/memory.ts';
+import { type Report, withWarnings } from '../../plugin/report/agent.ts';
+import { NO_ANALYSIS } from '../../plugin/report/analysis.ts';
+import { reportFor } from '../../plugin/report/report-for.ts';
 import type { StateStore } from '../../plugin/state/store.ts';
 import { readSettings } from '../../plugin/task/read-settings.ts';
-import type { Scope } from '../../runner/scope.ts';
+import type { Schedule } from '../../plugin/task/schedule.ts';
+import type { Plan } from '../../runner/plan/plan.ts';
 import { harvested } from './frames.ts';
 
-export interface ReportOptions {
+export interface ReportOptions extends Partial<Schedule> {
   /** Repeat it for a later run on the same server. */
   state: StateStore;
   task?: string;
   settings?: object;
-  manual?: boolean;
   /** The titles in the test's source. */
   written?: string[];
 }
 
+export const SCHEDULE: Schedule = {
+  intervalSeconds: 300,
+  manual: false,
+  group: '10',
+  consoleTasks: async () => [],
+  warnings: [],
+};
+
 /** What `monitor` reports of a job that sent these frames. No frames are a fault. */
 export async function reported(
   frames: readonly (Frame | Frame[])[],
-  { state, task: name = 'shop', settings = {}, manual = false, written = [] }: ReportOptions,
+  { state, task: name = 'shop', settings = {}, written = [], ...scheduled }: ReportOptions,
 ): Promise<Report> {
   const redactor = new Redactor();
   const task = { name, settings: readSettings(Object.entries(settings)).settings, warnings: [] };
-  const occasion = {
+  const plan = { staticTitles: async () => written.map((title) => [title]) } as Plan;
+  const schedule = { ...SCHEDULE, ...scheduled };
+  const beganAtMs = Date.now();
+  const memory = await recall(task, schedule, state);
+  const claimed = await claimAgents(harvested(frames), plan, memory, redactor);
+  const run = {
     task,
-    plan: { staticTitles: async () => written.map((title) => [title]) },
-    schedule: { intervalSeconds: 300, manual, warnings: [] },
-    state,
+    redactor,
+    plan,
+    ...claimed,
+    fingerprint: 'text',
+    analysis: NO_ANALYSIS,
+    beganAtMs,
+    endedAtMs: Date.now(),
   };
-  const verdicts = await withOwnAgents(harvested(frames), { task, state, redactor });
-  return reportFor(verdicts, occasion as unknown as Occasion, { redactor, trace: () => {} } as unknown as Scope);
+  const { report, learnt } = reportFor(run as unknown as Run, memory.task, schedule);
+  return withWarnings(report, await remember(task, memory, learnt));
 }

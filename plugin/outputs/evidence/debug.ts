@@ -1,7 +1,7 @@
 import { resolve, sep } from 'node:path';
 import { explain, Fault } from '../../../runner/fault.ts';
 import type { Scope } from '../../../runner/scope.ts';
-import { taskId } from '../../report/task-name.ts';
+import { taskId } from '../../report/identity.ts';
 import { insideRoot, USUAL_DEBUG_DIRECTORY } from '../../task/roots.ts';
 import { SETTINGS } from '../../task/settings.ts';
 import type { Task } from '../../task/task.ts';

@@ -3,10 +3,8 @@ import { join } from 'node:path';
 import type { Redactor } from '../../../docker/protocol/redactor/redactor.ts';
 import { Fault } from '../../../runner/fault.ts';
 import type { Verdicts } from '../../../runner/verdict/verdicts.ts';
-import type { Report } from '../../report/agent.ts';
-import { agentOf } from '../../report/identity.ts';
-import { withWarning } from '../../report/summary.ts';
-import { taskId } from '../../report/task-name.ts';
+import { type Report, withWarnings } from '../../report/agent.ts';
+import { agentOf, taskId } from '../../report/identity.ts';
 import type { Task } from '../../task/task.ts';
 import { INCIDENTS_FOLDER } from '../../view/formats/kept-runs.ts';
 import { STATE_OF } from '../../view/formats/run-record.ts';
@@ -39,7 +37,7 @@ export function keepIncidents(report: Report, run: Run, nowMs = Date.now()): Rep
     return report;
   } catch (thrown) {
     const reason = thrown instanceof Fault ? 'this plugin did not make that folder, or others may write to it' : thrown;
-    return withWarning(report, run.redactor.text(notKept(join(root, directory), reason)));
+    return withWarnings(report, [run.redactor.text(notKept(join(root, directory), reason))]);
   }
 }
 

@@ -4,7 +4,6 @@ import { discoveryJson } from '../../../plugin/outputs/discovery/discovery-json.
 import { agentXml } from '../../../plugin/outputs/tentacle/agent-xml.ts';
 import type { Report } from '../../../plugin/report/agent.ts';
 import { md5 } from '../../../plugin/report/identity.ts';
-import { claimAgents } from '../../../plugin/report/memory/claims.ts';
 import { StateStore } from '../../../plugin/state/store.ts';
 import { parseRunRecord } from '../../../plugin/view/formats/run-record.ts';
 import { readAgentXml } from '../../support/agent-xml.ts';
@@ -100,44 +99,18 @@ describe('alerts', () => {
   });
 });
 
-describe('two tasks with one title', () => {
-  const [one, two] = [md5('1'), md5('12')];
-  const agentIn = async (state: StateStore, task: string, frames: (Frame | Frame[])[] = passing('test')) => {
-    const { agents, info } = await reported(frames, { state, task, written: ['test'] });
-    return { name: agents[0]?.name, alias: agents[0]?.alias, warnings: info.filter((text) => /^Warning/.test(text)) };
-  };
-  const first = { name: `a${md5('test')}`, alias: 'Playwright - test', warnings: [] };
-  const second = { name: `a${md5(`test @${two}`)}`, alias: 'Playwright - test (task 12)', warnings: [] };
-
-  test("the recorder's stays with the first for good, and even a fault of the second goes elsewhere", async () => {
-    const state = newServer();
-    expect(await agentIn(state, one)).toEqual(first);
-    vi.setSystemTime(Date.now() + 365 * 24 * 3_600_000);
-    expect([await agentIn(state, two, []), await agentIn(state, two)]).toEqual([second, second]);
-    expect((await agentIn(state, one)).name).toBe(first.name);
+test("the summary of a wizard's task links to its transactions", async () => {
+  const report = await reported(passing(), { state: newServer(), task: md5('1') });
+  expect(JSON.parse(discoveryJson(report, PLACEMENT)).summary).toMatchObject({
+    Warnings: 0,
+    Results: expect.stringMatching(`^<a href="index.php.*/view/transactions&task=${md5('1')}">`),
   });
+});
 
-  test('it stays with the task that had it before an upgrade, whichever runs first', async () => {
-    const state = newServer();
-    await claimAgents(state, one, [first.name], 0, 1);
-    expect([await agentIn(state, two), await agentIn(state, one)]).toEqual([second, first]);
-  });
-
-  test('tasks that first run at the same moment get an agent each', async () => {
-    const state = newServer();
-    const names = await Promise.all([...'12345'].map(async (id) => (await agentIn(state, md5(id))).name));
-    expect([new Set(names).size, names.includes(first.name)]).toEqual([5, true]);
-  });
-
-  test("any other is shared, with a warning that names the other task and the wizard's field", async () => {
-    const state = newServer();
-    await reported(passing(), { state, task: two });
-    const report = await reported(passing(), { state, task: one });
-    expect(moduleOf(report, 'Runner status')?.description).toMatch(/of task 12 on this server.*Agent prefix/);
-    expect(JSON.parse(discoveryJson(report, PLACEMENT)).summary).toMatchObject({
-      Warnings: 1,
-      Results: expect.stringMatching(`^<a href="index.php.*/view/transactions&task=${one}">`),
-      'Shares an agent with': expect.stringContaining('&id_task=12">'),
-    });
-  });
+test('faults reach the agents of the last run that listed its tests, and no guess from the source', async () => {
+  const state = newServer();
+  await reported([plan(['t', 'other']), attempt('t'), attempt('other'), FINISHED], { state });
+  await reported([], { state });
+  const { agents } = await reported([], { state, written: ['guess'] });
+  expect(agents.map(({ alias }) => alias)).toEqual(['Playwright - t', 'Playwright - other']);
 });

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { openDebugFolder } from '../../../../plugin/outputs/evidence/debug-folder.ts';
 import { Draft } from '../../../../plugin/outputs/evidence/draft.ts';
-import { taskId } from '../../../../plugin/report/task-name.ts';
+import { taskId } from '../../../../plugin/report/identity.ts';
 import { EVIDENCE_MARK } from '../../../../runner/source/evidence-mark.ts';
 import { tempDir, writeTree } from '../../../support/files.ts';
 

@@ -1,13 +1,14 @@
 import { expect, test } from 'vitest';
-import type { Agent } from '../../../../plugin/report/agent.ts';
-import { enrich } from '../../../../plugin/report/enrich/enrich.ts';
-import { StateStore } from '../../../../plugin/state/store.ts';
-import { Deadline } from '../../../../runner/deadline.ts';
-import { Fault } from '../../../../runner/fault.ts';
-import type { TestOutcome, Verdicts } from '../../../../runner/verdict/verdicts.ts';
-import { spec, times } from '../../../runner/analysis/audit/suite.ts';
-import { tempDir, writeTree } from '../../../support/files.ts';
-import { taskOn } from '../../../support/task-on.ts';
+import type { Agent } from '../../../plugin/report/agent.ts';
+import { analyse, NO_ANALYSIS } from '../../../plugin/report/analysis.ts';
+import { withFullReport } from '../../../plugin/report/full-report.ts';
+import { StateStore } from '../../../plugin/state/store.ts';
+import { Deadline } from '../../../runner/deadline.ts';
+import { Fault } from '../../../runner/fault.ts';
+import type { TestOutcome, Verdicts } from '../../../runner/verdict/verdicts.ts';
+import { spec, times } from '../../runner/analysis/audit/suite.ts';
+import { tempDir, writeTree } from '../../support/files.ts';
+import { taskOn } from '../../support/task-on.ts';
 
 const AGENTS: Agent[] = ['first', 'second'].map((name) => ({ name, alias: name, modules: [] }));
 const PASSED = { title: 't', verdict: 'passed', steps: [], annotations: [], attachments: [], output: '' };
@@ -31,11 +32,12 @@ const PROJECT = {
 
 async function enriched(run: Verdicts, path: string, settings: object, totalMs = 60_000) {
   const { task, plan, scope } = await taskOn(path, settings);
-  const subject = { files: plan.files, settings: task.settings, state: new StateStore(tempDir()) };
-  const { agents, warnings } = await enrich(AGENTS, run, subject, { ...scope, deadline: new Deadline({ totalMs }) });
+  const timed = { ...scope, deadline: new Deadline({ totalMs }) };
+  const analysis = run.fault ? NO_ANALYSIS : await analyse(plan.files, task.settings, new StateStore(tempDir()), timed);
+  const agents = withFullReport(AGENTS, { verdicts: run, analysis, redactor: scope.redactor }, task.settings);
   const markers = Object.fromEntries(agents.map(({ name, modules }) => [name, modules.map(({ marker }) => marker)]));
   const report = agents.flatMap(({ modules }) => modules).find(({ name }) => name === 'Full report')?.data;
-  return { markers, report, warnings };
+  return { markers, report, warnings: analysis.warnings };
 }
 
 const pasted = (source: string): string => `${writeTree({ test: source })}/test`;

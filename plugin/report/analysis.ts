@@ -1,28 +1,20 @@
-import { MAX_ERROR_BYTES } from '../../../docker/protocol/redactor/redactor.ts';
-import { explain, Fault } from '../../../runner/fault.ts';
-import type { Scope } from '../../../runner/scope.ts';
-import type { ProjectFolder, TestFiles } from '../../../runner/source/source.ts';
-import type { StateStore } from '../../state/store.ts';
-import type { Settings } from '../../task/settings.ts';
-import type { Module } from '../agent.ts';
-
-/** What the static passes read. */
-export interface Subject {
-  files?: TestFiles;
-  settings: Settings;
-  /** Holds the audit's earlier results. */
-  state: StateStore;
-}
+import { MAX_ERROR_BYTES } from '../../docker/protocol/redactor/redactor.ts';
+import { explain, Fault } from '../../runner/fault.ts';
+import type { Scope } from '../../runner/scope.ts';
+import type { ProjectFolder, TestFiles } from '../../runner/source/source.ts';
+import type { StateStore } from '../state/store.ts';
+import type { Settings } from '../task/settings.ts';
+import type { Module } from './agent.ts';
 
 /** What the static passes add to a report. */
-export interface Findings {
+export interface Analysis {
   /** Sections for the end of the full report. */
   appendices: string[];
   modules: Module[];
   warnings: string[];
 }
 
-export const NO_FINDINGS: Findings = { appendices: [], modules: [], warnings: [] };
+export const NO_ANALYSIS: Analysis = { appendices: [], modules: [], warnings: [] };
 
 const MAX_DETECT_MS = 2000;
 const MAX_AUDIT_MS = 20_000;
@@ -32,9 +24,14 @@ const QUICK_SOURCE_LENGTH = 50_000;
 const HINTS_MS = 2000;
 
 /** Runs the passes that a task asks for, after its tests and in the time that they left. A failure is a warning. */
-export async function runPasses({ files, settings, state }: Subject, scope: Scope): Promise<Findings> {
-  const found: Partial<Findings>[] = [];
-  const attempt = async (name: string, pass: () => Promise<Partial<Findings>>): Promise<void> => {
+export async function analyse(
+  files: TestFiles | undefined,
+  settings: Settings,
+  state: StateStore,
+  scope: Scope,
+): Promise<Analysis> {
+  const found: Partial<Analysis>[] = [];
+  const attempt = async (name: string, pass: () => Promise<Partial<Analysis>>): Promise<void> => {
     found.push(await pass().catch((thrown) => ({ warnings: [`${name} was skipped. ${explain(Fault.from(thrown))}`] })));
   };
   if (files?.kind === 'file' && settings.full_report)
@@ -54,17 +51,17 @@ export async function runPasses({ files, settings, state }: Subject, scope: Scop
   };
 }
 
-async function hints(source: string, scope: Scope): Promise<Partial<Findings>> {
+async function hints(source: string, scope: Scope): Promise<Partial<Analysis>> {
   if (source.length > QUICK_SOURCE_LENGTH && leftMs(scope) < HINTS_MS) return {};
   const lines = (await import('./audit.ts')).waitHints(source);
   return lines.length > 0 ? { appendices: [section('Hints', lines)] } : {};
 }
 
-async function detection(dir: string, scope: Scope): Promise<Partial<Findings>> {
+async function detection(dir: string, scope: Scope): Promise<Partial<Analysis>> {
   const [{ detect }, { describeDetection }, { TimeLimit }] = await Promise.all([
-    import('../../../runner/analysis/detect/detect.ts'),
-    import('../../../runner/analysis/detect/describe.ts'),
-    import('../../../runner/analysis/discover/time-limit.ts'),
+    import('../../runner/analysis/detect/detect.ts'),
+    import('../../runner/analysis/detect/describe.ts'),
+    import('../../runner/analysis/discover/time-limit.ts'),
   ]);
   const limitMs = Math.min(MAX_DETECT_MS, leftMs(scope));
   const detected = limitMs > 0 ? new TimeLimit(limitMs).run(() => detect(dir)) : undefined;
@@ -74,7 +71,7 @@ async function detection(dir: string, scope: Scope): Promise<Partial<Findings>> 
   });
 }
 
-async function audit({ dir, boundary, checkout }: ProjectFolder, state: StateStore, scope: Scope): Promise<Findings> {
+async function audit({ dir, boundary, checkout }: ProjectFolder, state: StateStore, scope: Scope): Promise<Analysis> {
   const { auditEnrichment } = await import('./audit.ts');
   const limits = { timeLimitMs: Math.min(MAX_AUDIT_MS, leftMs(scope)), boundary, checkout };
   const { text, modules, warnings } = await auditEnrichment(dir, state, limits);

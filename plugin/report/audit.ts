@@ -1,16 +1,17 @@
-import { audit } from '../../../runner/analysis/audit/audit.ts';
-import { counted } from '../../../runner/analysis/audit/axes/axis.ts';
-import { fingerprintOf } from '../../../runner/analysis/audit/fingerprint.ts';
-import { Workspace } from '../../../runner/analysis/audit/inventory/workspace.ts';
-import { type Audit, type AuditRefusal, AXIS_TITLES, type Axis } from '../../../runner/analysis/audit/result.ts';
-import { waitFindingsOf } from '../../../runner/analysis/audit/single-file.ts';
-import { TimeLimit } from '../../../runner/analysis/discover/time-limit.ts';
-import { explain, Fault, messageOf } from '../../../runner/fault.ts';
-import type { Checkout } from '../../../runner/source/source.ts';
-import type { RecordFormat, StateStore } from '../../state/store.ts';
-import { VERSION } from '../../version.ts';
-import type { Module } from '../agent.ts';
-import { md5 } from '../identity.ts';
+import { audit } from '../../runner/analysis/audit/audit.ts';
+import { counted } from '../../runner/analysis/audit/axes/axis.ts';
+import { fingerprintOf } from '../../runner/analysis/audit/fingerprint.ts';
+import { Workspace } from '../../runner/analysis/audit/inventory/workspace.ts';
+import { type Audit, type AuditRefusal, AXIS_TITLES, type Axis } from '../../runner/analysis/audit/result.ts';
+import { waitFindingsOf } from '../../runner/analysis/audit/single-file.ts';
+import { TimeLimit } from '../../runner/analysis/discover/time-limit.ts';
+import { explain, Fault, messageOf } from '../../runner/fault.ts';
+import type { Checkout } from '../../runner/source/source.ts';
+import { listOf, objectWith, TEXT } from '../schema.ts';
+import type { RecordFormat, StateStore } from '../state/store.ts';
+import { VERSION } from '../version.ts';
+import type { Module } from './agent.ts';
+import { md5 } from './identity.ts';
 
 /** What the audit adds to a monitoring run. The text quotes names from the project, and is not yet cleaned. */
 export interface AuditEnrichment {
@@ -35,12 +36,7 @@ interface Cached extends AuditEnrichment {
 const CACHE: RecordFormat<Cached> = {
   folder: 'audits',
   version: 1,
-  matches(data): data is Cached {
-    const { fingerprint, text, modules, warnings } = (data ?? {}) as Partial<Cached>;
-    return (
-      typeof fingerprint === 'string' && typeof text === 'string' && Array.isArray(modules) && Array.isArray(warnings)
-    );
-  },
+  schema: objectWith({ fingerprint: TEXT, text: TEXT, modules: listOf({ type: 'object' }), warnings: listOf(TEXT) }),
 };
 
 const MAX_HINTS = 20;

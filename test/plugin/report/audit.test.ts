@@ -2,17 +2,17 @@ import { appendFileSync, readdirSync, readFileSync, writeFileSync } from 'node:f
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { auditEnrichment, waitHints } from '../../../../plugin/report/enrich/audit.ts';
-import { StateStore } from '../../../../plugin/state/store.ts';
-import { TimeLimit } from '../../../../runner/analysis/discover/time-limit.ts';
-import { spec, times } from '../../../runner/analysis/audit/suite.ts';
-import { tempDir, writeTree } from '../../../support/files.ts';
-import { anyText, holds } from '../../../support/property.ts';
+import { auditEnrichment, waitHints } from '../../../plugin/report/audit.ts';
+import { StateStore } from '../../../plugin/state/store.ts';
+import { TimeLimit } from '../../../runner/analysis/discover/time-limit.ts';
+import { spec, times } from '../../runner/analysis/audit/suite.ts';
+import { tempDir, writeTree } from '../../support/files.ts';
+import { anyText, holds } from '../../support/property.ts';
 
 const LIMITS = { timeLimitMs: 30_000 };
 const PROJECT = {
   'pages/all.ts': 'export class A {} export class B {} export class C {}',
-  ...times(10, (n) => [`tests/${n}.spec.ts`, spec('new A();', "import { A } from '../pages/all';")]),
+  ...times(10, (n) => [`tests/${n}.spec.ts`, spec('new A();', "import { A } from 'pages/all';")]),
 };
 
 test('hints give the line and the fix, and quote no string of the test', () => {

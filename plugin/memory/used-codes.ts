@@ -1,12 +1,12 @@
-import { CODE_ID } from '../../../docker/protocol/one-time-codes.ts';
-import { codesUsedIn, type Observations } from '../../../runner/harvest/observations.ts';
-import type { RecordFormat, StateStore } from '../../state/store.ts';
+import { CODE_ID } from '../../docker/protocol/one-time-codes.ts';
+import { codesUsedIn, type Observations } from '../../runner/harvest/observations.ts';
+import type { RecordFormat, StateStore } from '../state/store.ts';
 
 /** One record for all tasks: two of them may log in to one account, and Pandora runs them back to back. */
 const USED_CODES: RecordFormat<string[]> = {
   folder: 'one-time-codes',
   version: 1,
-  matches: (data): data is string[] => Array.isArray(data) && data.every((id) => CODE_ID.test(id)),
+  schema: { type: 'array', items: { type: 'string', pattern: CODE_ID.source } },
 };
 const KEY = 'used';
 const MAX_CODES = 200;

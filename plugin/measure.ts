@@ -1,0 +1,117 @@
+/** The one way in which a task's tests are run: for Pandora, for `test` and for `check`. */
+import type { Redactor } from '../docker/protocol/redactor/redactor.ts';
+import type { Observations, Observer } from '../runner/harvest/observations.ts';
+import { type Locations, observedIn } from '../runner/locations/location.ts';
+import { gaveWay } from '../runner/locations/outages.ts';
+import { runAtLocations } from '../runner/locations/run-at-locations.ts';
+import { vote } from '../runner/locations/vote.ts';
+import { fingerprintOf } from '../runner/plan/fingerprint.ts';
+import type { Plan } from '../runner/plan/plan.ts';
+import { planFor } from '../runner/plan/plan-for.ts';
+import type { Scope } from '../runner/scope.ts';
+import { checkoutOf } from '../runner/source/source.ts';
+import { atCommit } from '../runner/verdict/at-commit.ts';
+import { testName } from '../runner/verdict/judge-job.ts';
+import type { TestName, Verdicts } from '../runner/verdict/verdicts.ts';
+import type { BackendOptions } from './backends/open-backend.ts';
+import { openLocations } from './backends/open-locations.ts';
+import type { Memory } from './memory/memory.ts';
+import type { Claim } from './memory/ownership.ts';
+import { recallUsedCodes, rememberUsedCodes } from './memory/used-codes.ts';
+import { type Evidence, noEvidence } from './outputs/evidence/evidence.ts';
+import { type Analysis, analyse, NO_ANALYSIS } from './report/analysis.ts';
+import { planRequest, type RunFlags } from './task/plan-request.ts';
+import type { Task } from './task/task.ts';
+
+/** What a command adds to its task. */
+export interface MeasureOptions {
+  flags?: RunFlags;
+  backend?: Omit<BackendOptions, 'state'>;
+  /** Workers that the caller has opened and will close, in place of the task's own. */
+  locations?: Pick<Locations, 'list' | 'policy'>;
+  evidence?: Evidence;
+  observers?: readonly Observer[];
+  /** Runs the static passes that the task asks for, after its tests. */
+  analyse?: boolean;
+}
+
+/** All that is known of a run once it is over. Disposing of it removes what was fetched for it. */
+export interface Run extends AsyncDisposable {
+  task: Task;
+  redactor: Redactor;
+  plan: Plan;
+  /** Changes with the text of the tests. */
+  fingerprint: string;
+  observations: Observations;
+  /** Its tests have the names that lead to their agents. */
+  verdicts: Verdicts;
+  /** One for each test of `verdicts`. If Playwright has never listed the tests, also those that their source shows. */
+  claims: Claim[];
+  analysis: Analysis;
+  /** It measured nothing, because an earlier run of the task was still going. */
+  gaveWay: boolean;
+  beganAtMs: number;
+  endedAtMs: number;
+}
+
+/** Never throws: what went wrong is a fault in the verdicts. */
+export async function measure(task: Task, memory: Memory, options: MeasureOptions, scope: Scope): Promise<Run> {
+  const { flags, evidence = noEvidence(), observers = [] } = options;
+  const [{ state }, { redactor, deadline }] = [memory, scope];
+  const beganAtMs = Math.round(Date.now() - (deadline.totalMs - (deadline.endsAtMs - performance.now())));
+  const plan = await planFor(task.source, planRequest(task, { ...flags, evidence }), scope);
+  const fingerprint = fingerprintOf(plan);
+
+  await using own = options.locations ? undefined : await openLocations(task, { ...options.backend, state }, scope);
+  const located = await runAtLocations(plan, options.locations ?? (own as Locations), {
+    redactor,
+    files: evidence.files,
+    observers: [evidence.observe, ...observers],
+    outages: memory.task?.outages,
+    usedCodes: await recallUsedCodes(state),
+    hasPassedBefore: (test) => [fingerprint, true].includes(memory.of(test, redactor)?.passedAs ?? false),
+  });
+  const observations = observedIn(located.results);
+  // A site takes a one-time code once, whoever ran the test.
+  await rememberUsedCodes(state, observations);
+
+  const claimed = await claimAgents(atCommit(vote(located), plan, redactor), plan, memory, redactor);
+  const verdicts = evidence.keep(claimed.verdicts);
+  const measured = verdicts.tests.length > 0;
+  return {
+    task,
+    redactor,
+    plan,
+    fingerprint,
+    observations,
+    verdicts,
+    claims: claimed.claims,
+    analysis: options.analyse && measured ? await analyse(plan.files, task.settings, state, scope) : NO_ANALYSIS,
+    gaveWay: !measured && located.results.some(gaveWay),
+    beganAtMs,
+    endedAtMs: Date.now(),
+    [Symbol.asyncDispose]: () => Promise.resolve(plan[Symbol.asyncDispose]()),
+  };
+}
+
+/** Makes the commit of a run that could list its tests the one that runs while the git host is down. */
+export async function markGood({ plan, verdicts }: Run): Promise<void> {
+  if (verdicts.listed) await checkoutOf(plan.files)?.markGood();
+}
+
+/** Gives the tests the names that lead to their agents. */
+export async function claimAgents(
+  verdicts: Verdicts,
+  plan: Plan,
+  memory: Memory,
+  redactor: Redactor,
+): Promise<Pick<Run, 'verdicts' | 'claims'>> {
+  const tests = await memory.claim(verdicts.tests, redactor);
+  const unmeasured = await memory.claim(verdicts.unmeasured, redactor);
+  const mustGuess = !verdicts.listed && !(memory.task?.listed && memory.task.agents.length > 0);
+  const written: TestName[] = mustGuess ? (await plan.staticTitles()).map((parts) => testName(parts, redactor)) : [];
+  return {
+    verdicts: { ...verdicts, tests: tests.map(({ test }) => test), unmeasured: unmeasured.map(({ test }) => test) },
+    claims: [...tests, ...unmeasured, ...(await memory.claim(written, redactor))],
+  };
+}

@@ -1,0 +1,69 @@
+/** What is remembered of a task and of each of its agents, and how it is stored. */
+import type { Outage } from '../../runner/verdict/verdicts.ts';
+import type { AlertChoice } from '../report/alerts.ts';
+import type { AgentId } from '../report/identity.ts';
+import type { KnownMetric } from '../report/metrics.ts';
+import type { Streak } from '../report/run-record.ts';
+import { FLAG, listOf, NUMBER, objectWith, TEXT } from '../schema.ts';
+import type { RecordFormat } from '../state/store.ts';
+import { STATE_OF } from '../view/formats/run-record.ts';
+
+export interface AgentMemory extends AgentId {
+  phases: string[];
+  metrics: KnownMetric[];
+  /** The phase and metric names of the last run that passed. */
+  lastNames?: string[];
+  streak?: Streak;
+  /** The fingerprint of the text with which the test last passed. `true` stands for the text that runs next. */
+  passedAs?: string | true;
+  /** When the test got an agent of its own, because another task had the one that its title leads to. */
+  apartSinceMs?: number;
+}
+
+export interface TaskMemory {
+  /** Absent from what the first release stored. */
+  name?: string;
+  /** Of its last run. */
+  beganAtMs: number;
+  endedAtMs: number;
+  /** Absent for a task that is run by hand or by cron. */
+  intervalSeconds?: number;
+  group?: string;
+  agents: AgentMemory[];
+  /** Whether Playwright has ever listed its tests. Until then, `agents` are a guess from the source. */
+  listed: boolean;
+  /** The locations that were out when its last run ended. */
+  outages?: Outage[];
+  alerts?: AlertChoice;
+  /** It has an agent for its repository, which a first fetch that failed gave it. */
+  hasRepositoryAgent?: boolean;
+}
+
+export const STREAK_SCHEMA = objectWith(
+  {},
+  {
+    measured: objectWith({ at: NUMBER, since: NUMBER, verdict: { enum: Object.keys(STATE_OF) } }),
+    unmeasuredSince: NUMBER,
+  },
+);
+
+export const AGENT_SCHEMA = objectWith(
+  { name: TEXT, alias: TEXT, phases: listOf(TEXT), metrics: listOf(objectWith({ name: TEXT, numeric: FLAG })) },
+  { lastNames: listOf(TEXT), streak: STREAK_SCHEMA, apartSinceMs: NUMBER },
+);
+
+export const OUTAGES_SCHEMA = listOf(objectWith({ location: TEXT, reason: TEXT, runsLeft: NUMBER }));
+
+/** Stored under the md5 of the task's name. */
+export const TASK_MEMORY: RecordFormat<TaskMemory> = {
+  folder: 'memory',
+  version: 1,
+  schema: objectWith(
+    { beganAtMs: NUMBER, endedAtMs: NUMBER, agents: listOf(AGENT_SCHEMA), listed: FLAG },
+    { name: TEXT, intervalSeconds: NUMBER, group: TEXT, outages: OUTAGES_SCHEMA, alerts: { type: 'object' } },
+  ),
+};
+
+export function newAgent(id: AgentId): AgentMemory {
+  return { ...id, phases: [], metrics: [] };
+}
