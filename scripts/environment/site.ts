@@ -21,22 +21,21 @@ export interface SiteOptions {
   files?: Record<string, string | Uint8Array>;
   /** More flags for `docker create`, such as `--network=NAME`. */
   flags?: string[];
+  /** A site whose run was killed removes itself after this long. By default an hour. */
+  lifetimeSeconds?: number;
 }
-
-/** A site whose run was killed removes itself after this long. */
-const LIFETIME_S = 3600;
 
 /** Starts `source`, CommonJS or a module, and resolves once it accepts connections. */
 export async function launchSite(
   docker: DockerCli,
   image: string,
   source: string,
-  { port = 8080, protocol = 'http', files = {}, flags = [] }: SiteOptions = {},
+  { port = 8080, protocol = 'http', files = {}, flags = [], lifetimeSeconds = 3600 }: SiteOptions = {},
 ): Promise<Site> {
   const script = /^\s*import\s/m.test(source) ? 'server.mjs' : 'server.cjs';
   const settings = ['--rm', '--workdir=/site', `--env=PORT=${port}`, '--env=HOST=0.0.0.0', ...flags];
   // The container outlives a server that crashes, so that its log can be read.
-  const command = ['timeout', `${LIFETIME_S}`, 'sh', '-c', `node ${script} 2>&1; touch ended; sleep infinity`];
+  const command = ['timeout', `${lifetimeSeconds}`, 'sh', '-c', `node ${script} 2>&1; touch ended; sleep infinity`];
   const container = await docker('create', ...settings, image, ...command);
   const stop = async (): Promise<void> => void (await succeeds(docker('rm', '--force', container)));
   try {
