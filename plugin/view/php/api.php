@@ -8,5 +8,5 @@ namespace PandoraPlaywright;
 require_once __DIR__ . '/autoload.php';
 
 if (Console::hasUser()) {
-    Api::serve();
+    Reply::from([Api::class, 'serve']);
 }

@@ -12,25 +12,18 @@ final class Api
 
     public static function serve(): void
     {
-        try {
-            match (Request::text('action', '[a-z-]+')) {
-                'script' => Page::sendScript(),
-                'list' => Reply::json(self::list()),
-                'summaries' => Reply::json(self::summaries()),
-                'transaction' => Reply::json(self::transaction(self::agent())),
-                'run' => Reply::json(History::record(self::agent(), Request::number('run'))['json'] ?? null),
-                'progress' => Reply::json(self::progress(self::agent())),
-                'file' => self::sendFile(self::agent()),
-                'run-now' => Reply::json(self::runNow(self::agent())),
-                'menu' => Reply::json(self::changeMenu()),
-                default => throw new Refusal('This page is older than the package. Reload it.', 400),
-            };
-        } catch (Refusal $refusal) {
-            Reply::json(['error' => $refusal->getMessage()], $refusal->getCode());
-        } catch (\Throwable $thrown) {
-            error_log("Playwright transactions: $thrown");
-            Reply::json(['error' => "The console could not answer. Its log, log/console.log, says why."], 500);
-        }
+        match (Request::text('action', '[a-z-]+')) {
+            'script' => Page::sendScript(),
+            'list' => Reply::json(self::list()),
+            'summaries' => Reply::json(self::summaries()),
+            'transaction' => Reply::json(self::transaction(self::agent())),
+            'run' => Reply::json(History::record(self::agent(), Request::number('run'))['json'] ?? null),
+            'progress' => Reply::json(self::progress(self::agent())),
+            'file' => self::sendFile(self::agent()),
+            'run-now' => Reply::json(self::runNow(self::agent())),
+            'menu' => Reply::json(self::changeMenu()),
+            default => throw new Refusal('This page is older than the package. Reload it.', 400),
+        };
     }
 
     private static function agent(): Agent

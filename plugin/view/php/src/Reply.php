@@ -7,6 +7,19 @@ namespace PandoraPlaywright;
 /** What goes back to the browser. */
 final class Reply
 {
+    /** Lets `$serve` answer, and answers for it if it throws. */
+    public static function from(callable $serve): void
+    {
+        try {
+            $serve();
+        } catch (Refusal $refusal) {
+            self::json(['error' => $refusal->getMessage()], $refusal->getCode());
+        } catch (\Throwable $thrown) {
+            error_log("Playwright transactions: $thrown");
+            self::json(['error' => "The console could not answer. The web server's error log says why."], 500);
+        }
+    }
+
     public static function encode(mixed $value): string
     {
         return json_encode($value, JSON_THROW_ON_ERROR | JSON_INVALID_UTF8_SUBSTITUTE | JSON_UNESCAPED_SLASHES);

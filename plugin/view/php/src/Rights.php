@@ -9,12 +9,15 @@ final class Rights
 {
     public static function requireReading(): void
     {
-        if (!\check_acl(Console::user(), 0, 'AR')) {
+        if (self::groups() === []) {
             throw new Refusal('You may not see agents. Ask an administrator for a profile that can view them.', 403);
         }
     }
 
-    /** SQL that holds for the modules `m`, of agents `a`, that the user's groups and tags let them see. */
+    /**
+     * SQL that holds for the modules `m`, of agents `a`, that the user's groups and tags let them see. The modules show
+     * the latest run, so the group of that run's task counts too.
+     */
     public static function moduleCondition(): string
     {
         $groupsByTags = [];
@@ -33,7 +36,17 @@ final class Rights
             }
             $conditions[] = $condition;
         }
-        return '(' . implode(' OR ', $conditions ?: ['FALSE']) . ')';
+        $allowed = '(' . implode(' OR ', $conditions ?: ['FALSE']) . ')';
+        return self::hiddenTasks() === [] ? $allowed : "$allowed AND a.id_agente NOT IN (SELECT rm.id_agente
+            FROM tagente_modulo rm JOIN tagente_estado re USING (id_agente_modulo)
+            WHERE rm.nombre = '" . Console::stored('Run record') . "' AND NOT " . self::runCondition('re.datos') . ')';
+    }
+
+    /** SQL that holds for the run records in `$column`, less those of tasks in groups that the user may not see. */
+    public static function runCondition(string $column): string
+    {
+        $hidden = implode("','", self::hiddenTasks());
+        return $hidden === '' ? 'TRUE' : '(' . Task::md5In($column) . " NOT IN ('$hidden'))";
     }
 
     /** Whether a secondary group counts depends on the console's edition, so the console is asked. */
@@ -44,13 +57,25 @@ final class Rights
 
     public static function mayManage(Agent $agent): bool
     {
-        return \agents_check_access_agent($agent->id, 'AW') === true;
+        // A profile's tags limit it to the modules that have one of them.
+        $tags = \users_get_groups(Console::user(), 'AW', false, true)[$agent->groupId]['tags']['agent_edit'] ?? [];
+        $isTagged = static fn (): bool => Database::row(
+            'SELECT 1 FROM ttag_module WHERE id_agente_modulo = ? AND id_tag IN ' . Database::ids($tags),
+            [$agent->module(Agent::RECORD)['id'] ?? -1],
+        ) !== null;
+        return \agents_check_access_agent($agent->id, 'AW') === true && ($tags === [] || $isTagged());
+    }
+
+    /** Group 0 is All, for which `check_acl` would take a right in any one group. */
+    public static function has(string $right, int $groupId): bool
+    {
+        return (bool) \check_acl_restricted_all(Console::user(), $groupId, $right);
     }
 
     /** A record names its own task, and whoever can send an agent data can write a record. So the task counts too. */
     public static function mayManageTask(Agent $agent, Task $task): bool
     {
-        return self::mayManage($agent) && \check_acl(Console::user(), $task->groupId, 'AW');
+        return self::mayManage($agent) && self::has('AW', $task->groupId);
     }
 
     /** The right that the console's own extension uploader asks for. */
@@ -59,10 +84,26 @@ final class Rights
         return (bool) \check_acl(Console::user(), 0, 'PM');
     }
 
-    /** @return array<int, array<string, mixed>> */
+    /** @return list<string> The md5 of each task's id. What is in group 0, All, anyone may see. */
+    private static function hiddenTasks(): array
+    {
+        static $tasks;
+        $groups = Database::ids([0, ...array_keys(self::groups())]);
+        return $tasks ??= array_column(
+            Database::rows("SELECT MD5(id_rt) AS md5 FROM trecon_task WHERE id_group NOT IN $groups"),
+            'md5',
+        );
+    }
+
+    /**
+     * The groups whose agents or reports the user may see. A report can show all that this page does.
+     *
+     * @return array<int, array<string, mixed>>
+     */
     private static function groups(): array
     {
         static $groups;
-        return $groups ??= \users_get_groups(Console::user(), 'AR', false, true);
+        return $groups ??= \users_get_groups(Console::user(), 'AR', false, true)
+            + \users_get_groups(Console::user(), 'RR', false, true);
     }
 }

@@ -26,6 +26,12 @@ final class Task
         return $row ? new self($row['id_rt'], Console::plain($row['name']), $row['id_group'], self::state($row)) : null;
     }
 
+    /** SQL for the md5 of the task that made the run record in `$column`. */
+    public static function md5In(string $column): string
+    {
+        return "SUBSTRING($column, INSTR($column, '\"task\":\"') + 8, 32)";
+    }
+
     /** False while a run is going: the server would forget the order when that run ends. */
     public function force(): bool
     {

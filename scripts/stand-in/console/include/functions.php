@@ -29,7 +29,8 @@ function users_get_groups(string $user, string $right, bool $withAll, bool $whol
     $groups = [];
     foreach (stand_in_query('SELECT * FROM grants WHERE user = ?', $user) as $grant) {
         if ($right === 'AR' || ($right === 'AW' && $grant['may_manage'])) {
-            $groups[$grant['id_grupo']] = ['tags' => ['agent_view' => array_filter(explode(',', $grant['tags']))]];
+            $tags = array_filter(explode(',', $grant['tags']));
+            $groups[$grant['id_grupo']] = ['tags' => ['agent_view' => $tags, 'agent_edit' => $tags]];
         }
     }
     return $groups;
@@ -40,6 +41,12 @@ function check_acl(string $user, int $group, string $right): int
 {
     $groups = users_get_groups($user, $right, false, true);
     return (int) ($group === 0 ? $groups !== [] : isset($groups[$group]));
+}
+
+/** Group 0 is All, on which only the administrator has rights. */
+function check_acl_restricted_all(string $user, int $group, string $right): int
+{
+    return $group === 0 ? (int) ($user === 'admin') : check_acl($user, $group, $right);
 }
 
 /** As in the open edition, a secondary group gives no right. */
