@@ -64,8 +64,16 @@ async function httpLogin(remote: Remote, settings: Settings, keysRoot: string): 
   const [user, password] = [given.user?.trim() || remote.user, given.password?.trim()];
   if (/\p{Cc}/u.test(`${user}${password}`))
     throw mistake('The login of the repository has a line break.', 'Take it out.');
-  // A token may stand alone, in either place. Hosts take it as the password of any user.
-  return password ? { user: user || 'git', password } : { user: 'git', password: user };
+  // A token may stand alone, in either place.
+  return password && user
+    ? { user, password }
+    : { user: userFor(password || user, remote), password: password || user };
+}
+
+/** Most hosts take a token as the password of any user. Bitbucket wants one name for API tokens, and one for the rest. */
+function userFor(token: string | undefined, { host }: Remote): string {
+  if (token?.startsWith('ATATT')) return 'x-bitbucket-api-token-auth';
+  return token?.startsWith('ATCTT') || host === 'bitbucket.org' ? 'x-token-auth' : 'git';
 }
 
 /** The file names the host of each login, or any task could have any file of the keys folder sent to a host of its own. */

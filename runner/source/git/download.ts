@@ -4,7 +4,7 @@ import { Fault } from '../../fault.ts';
 import { MAX_PROJECT_MB } from '../limits.ts';
 import { overLimit } from './checkout.ts';
 import { type Git, GitError, MAX_FILE_BYTES, reasonOf } from './git.ts';
-import { type Connect, HostDown } from './transport.ts';
+import { type Connect, HostDown, refusalIn } from './transport.ts';
 
 /** What to download. */
 export interface Wanted {
@@ -84,7 +84,7 @@ async function fetchRefs(
     ];
     await git.run(args, { ...transport.options, signal, onProgress: () => silence.refresh() }).catch(async (thrown) => {
       if (!(thrown instanceof GitError)) throw thrown;
-      throw (await limitReached(git, url, thrown)) ?? transport.refusal(thrown.message) ?? failure(thrown);
+      throw (await limitReached(git, url, thrown)) ?? transport.refusal(thrown.message) ?? failure(url, thrown);
     });
   } catch (thrown) {
     throw signal.aborted ? signal.reason : thrown;
@@ -101,6 +101,8 @@ async function limitReached(git: Git, url: string, { message }: GitError): Promi
   return reached ? overLimit(`The download from ${url}`, `${MAX_PROJECT_MB} MB`) : undefined;
 }
 
-function failure(error: GitError): Error {
-  return NO_SUCH_REF.test(error.message) ? new NoSuchRef() : new HostDown(reasonOf(error));
+function failure(url: string, error: GitError): Error {
+  if (NO_SUCH_REF.test(error.message)) return new NoSuchRef();
+  const [, said = ''] = /^fatal: remote error: (.*)/ms.exec(error.message) ?? [];
+  return refusalIn(url, said) ?? new HostDown(reasonOf(error));
 }

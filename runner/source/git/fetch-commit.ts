@@ -1,4 +1,5 @@
-import { mkdir, mkdtemp, writeFile } from 'node:fs/promises';
+import { mkdir, mkdtemp, statfs, writeFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Deadline } from '../../deadline.ts';
 import { codeOf, Fault } from '../../fault.ts';
@@ -14,28 +15,54 @@ const DOWNLOAD_SHARE = 1 / 3;
 /** Without one, the download ends this long before the run, so that the fault names the repository. */
 const LAST_WORD_MS = 500;
 
+/** A disk with less than this left is taken to be why git failed. */
+const FULL = { bytes: 2 ** 20, files: 10 };
+
 /** Checks out what the ref names now or, while the host is down, the task's last good commit. */
 export async function fetchCommit(
   wanted: Wanted,
   { folder, task }: { folder: string; task: string },
   deadline: Deadline,
 ): Promise<Checkout> {
-  let store: Store | undefined;
-  try {
-    store = await Store.open(folder, task);
-    const git = await emptyRepository(store, deadline);
-    const kept = await store.restore(git, wanted.url);
+  let unwritable: string | undefined;
+  // The temporary folder is often on the same disk as the state, and shared memory never is.
+  for (const elsewhere of [undefined, tmpdir(), '/dev/shm']) {
+    let store: Store | undefined;
     try {
-      return await update(store, git, wanted, kept, deadline);
+      store = await Store.open(folder, task, elsewhere);
+      const checkout = await checkOutIn(store, wanted, deadline);
+      if (!unwritable) return checkout;
+      const warning = `${folder} cannot be written (${unwritable}), so the repository was checked out in ${elsewhere}, and its commit is not kept for when the host is down.`;
+      return { ...checkout, warnings: [warning, ...checkout.warnings], markGood: async () => {} };
     } catch (thrown) {
-      // The kept pack may be damaged.
-      if (!kept || !(thrown instanceof GitError)) throw thrown;
-      return await update(store, await emptyRepository(store, deadline), wanted, undefined, deadline);
+      const problem = await diskProblem(thrown, store);
+      await store?.[Symbol.asyncDispose]();
+      if (!problem) throw faultOf(thrown, wanted);
+      unwritable ??= problem;
     }
-  } catch (thrown) {
-    await store?.[Symbol.asyncDispose]();
-    throw faultOf(thrown, wanted, folder);
   }
+  throw new Fault('source', `${folder} cannot be written (${unwritable}), so the repository has nowhere to go.`, {
+    remedy: 'Mend it, or set PANDORA_PLAYWRIGHT_STATE_DIR.',
+  });
+}
+
+async function checkOutIn(store: Store, wanted: Wanted, deadline: Deadline): Promise<Checkout> {
+  const git = await emptyRepository(store, deadline);
+  const kept = await store.restore(git, wanted.url);
+  try {
+    return await update(store, git, wanted, kept, deadline);
+  } catch (thrown) {
+    // The kept pack may be damaged.
+    if (!kept || !(thrown instanceof GitError)) throw thrown;
+    return update(store, await emptyRepository(store, deadline), wanted, undefined, deadline);
+  }
+}
+
+/** The code of the error, if the disk caused it. Git words a full disk in many ways, so the disk itself is asked. */
+async function diskProblem(thrown: unknown, store: Store | undefined): Promise<string | undefined> {
+  if (!store || !(thrown instanceof GitError || thrown instanceof HostDown)) return codeOf(thrown);
+  const { bavail, bsize, files, ffree } = await statfs(store.scratch);
+  return bavail * bsize < FULL.bytes || (files > 0 && ffree < FULL.files) ? 'ENOSPC' : undefined;
 }
 
 async function update(
@@ -83,7 +110,7 @@ function unfetched(url: string, { message }: HostDown): string {
   return `The repository ${url} cannot be fetched: ${message}.`;
 }
 
-function faultOf(cause: unknown, { url }: Wanted, folder: string): unknown {
+function faultOf(cause: unknown, { url }: Wanted): unknown {
   if (cause instanceof HostDown) {
     return new Fault('source', `${unfetched(url, cause)} There is no earlier commit to run.`, {
       remedy: 'Check project, and that the Pandora server reaches the host: proxy, proxy_bypass and ca_bundle apply.',
@@ -92,13 +119,9 @@ function faultOf(cause: unknown, { url }: Wanted, folder: string): unknown {
   }
   if (cause instanceof GitError) {
     return new Fault('source', `The repository ${url} cannot be checked out: ${reasonOf(cause)}.`, {
-      remedy: `Check that git clone takes it, and that ${folder} has room.`,
+      remedy: 'Check that git clone takes it.',
       cause,
     });
   }
-  if (!codeOf(cause)) return cause;
-  return new Fault('source', `${folder} cannot be written (${codeOf(cause)}), so the repository has nowhere to go.`, {
-    remedy: 'Mend it, or set PANDORA_PLAYWRIGHT_STATE_DIR.',
-    cause,
-  });
+  return cause;
 }

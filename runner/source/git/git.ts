@@ -115,7 +115,7 @@ export class Git {
   }
 }
 
-/** The line in which git says why it gave up. What the host printed is left out: it may be any server on the network. */
+/** The line in which git says why it gave up. The pages of a host that is down are left out: it may be any server on the network. */
 export function reasonOf({ message }: GitError): string {
   return /^(?:fatal|error): (?:unable to access '.*?': )?(.*?)\.?\s*$/m.exec(message)?.[1] ?? 'git gave no reason';
 }

@@ -1,11 +1,10 @@
 import { writeFile } from 'node:fs/promises';
-import { isIPv6 } from 'node:net';
 import { join } from 'node:path';
-import { rootCertificates } from 'node:tls';
 import type { Network, ProxySettings } from '../../../docker/protocol/job-spec.ts';
-import { Fault } from '../../fault.ts';
+import type { Fault } from '../../fault.ts';
+import { addressOf } from '../../ssh/target.ts';
 import type { Remote } from './remote.ts';
-import type { Connect } from './transport.ts';
+import { ADDRESS_REMEDY, type Connect, refusedBy, withUsualAuthorities } from './transport.ts';
 
 export interface HttpLogin {
   user: string;
@@ -28,7 +27,7 @@ export function overHttp({ url }: Remote, login: HttpLogin | undefined, { proxy,
     if (proxy) Object.assign(env, { all_proxy: proxyUrl(proxy), GIT_HTTP_PROXY_AUTHMETHOD: 'basic' });
     if (certificates) {
       const bundle = join(scratch, 'authorities.pem');
-      await writeFile(bundle, [...rootCertificates, ...certificates].join('\n'));
+      await writeFile(bundle, (await withUsualAuthorities(certificates)).join('\n'));
       Object.assign(env, { GIT_SSL_CAINFO: bundle, GIT_PROXY_SSL_CAINFO: bundle });
     }
     return { url, options: { env, config }, refusal: (stderr) => refusal(url, stderr), [Symbol.dispose]: () => {} };
@@ -38,26 +37,51 @@ export function overHttp({ url }: Remote, login: HttpLogin | undefined, { proxy,
 function proxyUrl({ scheme, host, port, login }: ProxySettings): string {
   const userinfo = login ? `${encodeURIComponent(login).replace('%3A', ':')}@` : '';
   // With the h, names are resolved by the proxy, as a browser has it.
-  return `${scheme === 'socks5' ? 'socks5h' : scheme}://${userinfo}${isIPv6(host) ? `[${host}]` : host}:${port}`;
+  return `${scheme === 'socks5' ? 'socks5h' : scheme}://${userinfo}${addressOf({ host, port })}`;
 }
 
 const LOGIN_REMEDY =
   'Give project_credential a user and a token that may read it, and check that the token has not expired.';
-const ADDRESS_REMEDY = 'Give project the address that git clone takes, and check that the login may read it.';
 
-/** Git's words for each way in which a host that is up says no. */
+/**
+ * Git's words for each way in which a host that is up says no. A host is down if it gave no answer, or one that asks for
+ * a later try: 408, 429 or a 5xx. 407 is the proxy's.
+ */
 const REFUSALS: [said: RegExp, problem: string, remedy: string][] = [
   [/^fatal: could not read (?:Username|Password)/m, 'asks for a login, or redirects to a host that does', LOGIN_REMEDY],
-  [/^fatal: Authentication failed|returned error: 40[13]$/m, 'refuses the login', LOGIN_REMEDY],
-  [/^fatal: repository .* not found|returned error: 410$/m, 'is not found on its host', ADDRESS_REMEDY],
+  // Bitbucket answers 410 to a kind of password that it has retired.
+  [/^fatal: Authentication failed|returned error: (?:401|403|410)\b/m, 'refuses the login', LOGIN_REMEDY],
+  [/^fatal: repository .* not found/m, 'is not found on its host', ADDRESS_REMEDY],
+  [/returned error: (?!40[78]|429)([34]\d\d)/, 'is refused with status $1', ADDRESS_REMEDY],
+  [
+    /unable to update url base from redirection.*redirect: ([^\s?#;]+)/s,
+    'redirects to $1, which is probably a sign-in page',
+    LOGIN_REMEDY,
+  ],
+  [/Maximum \(\d+\) redirects followed/, 'redirects for ever, as a sign-in page may', LOGIN_REMEDY],
   [
     /': Protocol .* (?:not supported|disabled)|^fatal: transport .* not allowed/m,
     'redirects to a kind of address that is refused',
     ADDRESS_REMEDY,
   ],
+  [
+    /is this a git repository\?|dumb http transport|^fatal: invalid server response/m,
+    'answers with something other than git, such as a sign-in page',
+    ADDRESS_REMEDY,
+  ],
 ];
 
 function refusal(url: string, stderr: string): Fault | undefined {
-  const [, problem, remedy] = REFUSALS.find(([said]) => said.test(stderr)) ?? [];
-  return remedy ? new Fault('source', `The repository ${url} ${problem}.`, { remedy }) : undefined;
+  const said = stderr.split(/[\r\n]+/).filter((line) => line.startsWith('remote:'));
+  for (const [pattern, problem, remedy] of REFUSALS) {
+    const found = pattern.exec(stderr);
+    if (found)
+      return refusedBy(
+        url,
+        problem.replace('$1', () => found[1] ?? ''),
+        said,
+        remedy,
+      );
+  }
+  return undefined;
 }

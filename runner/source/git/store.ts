@@ -1,6 +1,8 @@
 import { createHash } from 'node:crypto';
 import {
+  copyFile,
   link,
+  lstat,
   mkdir,
   mkdtemp,
   readdir,
@@ -8,7 +10,6 @@ import {
   realpath,
   rename,
   rm,
-  stat,
   utimes,
   writeFile,
 } from 'node:fs/promises';
@@ -25,6 +26,8 @@ export interface Kept {
 
 const VERSION = 1;
 const RECORD = 'commit.json';
+/** Starts the name of a run's folder among other programs' files. */
+const GUEST_PREFIX = 'pandora_playwright_git_';
 const DAY_MS = 86_400_000;
 const KEPT_DAYS = 30;
 
@@ -43,14 +46,16 @@ export class Store implements AsyncDisposable {
     this.#kept = kept;
   }
 
-  static async open(folder: string, task: string): Promise<Store> {
-    await mkdir(folder, { recursive: true, mode: 0o700 });
-    const root = await realpath(folder);
-    const kept = join(root, `task-${createHash('sha256').update(task).digest('hex').slice(0, 32)}`);
+  /** The run's own folder is made in `elsewhere`, if that is given. */
+  static async open(folder: string, task: string, elsewhere?: string): Promise<Store> {
+    const kept = join(folder, `task-${createHash('sha256').update(task).digest('hex').slice(0, 32)}`);
     await utimes(kept, new Date(), new Date()).catch(() => {});
-    await Promise.allSettled((await readdir(root)).map((name) => sweep(root, name)));
+    if (!elsewhere) await mkdir(folder, { recursive: true, mode: 0o700 });
+    const [root, prefix] = elsewhere ? [await realpath(elsewhere), GUEST_PREFIX] : [await realpath(folder), ''];
+    const ours = (await readdir(root)).filter((name) => name.startsWith(prefix));
+    await Promise.allSettled(ours.map((name) => sweep(join(root, name), name.slice(prefix.length))));
     // A colon would split the path in some of git's variables.
-    return new Store(await mkdtemp(join(root, `run-${thisOwner().replaceAll(':', '.')}-`)), kept);
+    return new Store(await mkdtemp(join(root, `${prefix}run-${thisOwner().replaceAll(':', '.')}-`)), kept);
   }
 
   /** Puts the last good commit into `git`, if it came from `url`. */
@@ -62,7 +67,8 @@ export class Store implements AsyncDisposable {
       };
       if (version !== VERSION || data.url !== url || !/^[\da-f]{40}$/.test(data.commit)) return undefined;
       for (const name of await readdir(this.#kept)) {
-        if (name !== RECORD) await link(join(this.#kept, name), join(git.dir, 'objects/pack', name));
+        const [from, to] = [join(this.#kept, name), join(git.dir, 'objects/pack', name)];
+        if (name !== RECORD) await link(from, to).catch(() => copyFile(from, to));
       }
       await writeFile(join(git.dir, 'shallow'), `${data.commit}\n`);
       await writeFile(join(git.dir, 'refs/kept'), `${data.commit}\n`);
@@ -91,10 +97,11 @@ export class Store implements AsyncDisposable {
   }
 }
 
-async function sweep(root: string, name: string): Promise<void> {
+async function sweep(path: string, name: string): Promise<void> {
   const [kind, owner = ''] = name.split('-');
-  const days = (Date.now() - (await stat(join(root, name))).mtimeMs) / DAY_MS;
+  const { mtimeMs, uid } = await lstat(path);
+  const days = (Date.now() - mtimeMs) / DAY_MS;
   const inUse =
     kind === 'run' ? (ownerIsAlive(owner.replaceAll('.', ':')) ?? days < 1) : kind !== 'task' || days < KEPT_DAYS;
-  if (!inUse) await rm(join(root, name), { recursive: true, force: true });
+  if (!inUse && uid === process.getuid?.()) await rm(path, { recursive: true, force: true });
 }

@@ -2,11 +2,10 @@ import { once } from 'node:events';
 import { request as httpRequest, type IncomingMessage } from 'node:http';
 import { request as httpsRequest } from 'node:https';
 import { isIP, type Socket } from 'node:net';
-import { rootCertificates } from 'node:tls';
 import type { ProxySettings } from '../../../docker/protocol/job-spec.ts';
 import { messageOf } from '../../fault.ts';
 import { addressOf } from '../../ssh/target.ts';
-import { HostDown } from './transport.ts';
+import { HostDown, withUsualAuthorities } from './transport.ts';
 
 type Address = { host: string; port: number };
 
@@ -44,7 +43,7 @@ async function overHttp(
     host: path,
     ...(login && { 'proxy-authorization': `Basic ${Buffer.from(login).toString('base64')}` }),
   };
-  const tls = { ca: [...rootCertificates, ...certificates], servername: isIP(host) ? '' : host };
+  const tls = { ca: await withUsualAuthorities(certificates), servername: isIP(host) ? '' : host };
   const request = scheme === 'https' ? httpsRequest : httpRequest;
   const asked = request({ host, port, method: 'CONNECT', path, headers, signal, ...tls }).end();
   const [{ statusCode }, socket, early] = (await once(asked, 'connect')) as [IncomingMessage, Socket, Buffer];

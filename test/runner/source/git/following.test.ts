@@ -1,8 +1,11 @@
+import { execFileSync } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import { mkdirSync, readdirSync, readFileSync, statSync, utimesSync, writeFileSync } from 'node:fs';
+import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { thisOwner } from '../../../../runner/owner.ts';
+import { tempDir } from '../../../support/files.ts';
 import { Repository, serve, TOKEN } from '../../../support/git-host.ts';
 import { gitTask } from '../../../support/git-task.ts';
 
@@ -92,6 +95,56 @@ test('a host that says no is a fault, or old tests would run for ever', async ()
   );
   host.instead = (_, reply) => reply.writeHead(404).end();
   expect(await task.fault()).toContain('is not found on its host');
+});
+
+test('whatever way a host refuses, the fault quotes it, and only an answer that asks for a later try is an outage', async () => {
+  const { host, task } = await hosted();
+  await task.run();
+  const answering = (status: number, body = '', headers: object = { 'content-type': 'text/plain' }) => {
+    host.instead = ({ url }, reply) =>
+      url?.startsWith('/sign_in')
+        ? reply.writeHead(200, { 'content-type': 'text/html' }).end('<html>\n\t<h1>Sign in</h1>\n</html>')
+        : reply.writeHead(status, { ...headers }).end(body);
+    return task.fault();
+  };
+  const advertised = { 'content-type': 'application/x-git-upload-pack-advertisement' };
+
+  expect(await answering(403, 'The organization has enabled or enforced SAML SSO.')).toContain(
+    'refuses the login. Its host says "The organization has enabled or enforced SAML SSO."',
+  );
+  expect(await answering(410, 'App passwords are retired.')).toMatch(/refuses the login.*"App passwords are retired."/);
+  expect(await answering(451, 'Blocked.')).toMatch(/refused with status 451.*"Blocked."/);
+  expect(await answering(302, '', { location: '/sign_in?state=s3cret' })).toMatch(/redirects to \S+\/sign_in, which/);
+  expect(await answering(302, '', { location: '/loop' })).toContain('redirects for ever');
+  for (const page of ['<html>\n\t<h1>Sign in</h1>\n</html>', '<html>\n<h1>Sign in</h1>\n</html>'])
+    expect(await answering(203, page, { 'content-type': 'text/html' })).toContain('something other than git');
+  expect(await answering(200, '0015ERR IP not listed', advertised)).toContain('Its host says "IP not listed"');
+  for (const status of [408, 429, 500, 503]) expect(await answering(status, 'Later.')).toBe('No fault');
+});
+
+test.skipIf(process.getuid?.() !== 0)('on a full disk the tests still run, with a warning', async () => {
+  const { repository, first, host, task } = await hosted({ a: 'one', big: randomBytes(300_000) });
+  const temporary = tempDir();
+  vi.stubEnv('TMPDIR', temporary);
+  mkdirSync(task.store);
+  execFileSync('mount', ['-t', 'tmpfs', '-o', 'size=2m', 'none', task.store]);
+  onTestFinished(() => void execFileSync('umount', ['--lazy', task.store]));
+  await task.run();
+  const full = expect.stringContaining(`cannot be written (ENOSPC), so the repository was checked out in ${temporary}`);
+
+  // First there is room for git's small files but not for the commit, and then for nothing.
+  for (const bytes of [1_600_000, 3_000_000]) {
+    await writeFile(join(task.store, 'filler'), Buffer.alloc(bytes)).catch(() => {});
+    expect(await task.run()).toMatchObject({ commit: first, warnings: [full] });
+  }
+  repository.push({ a: 'two' });
+  expect(await task.run()).toMatchObject({ text: 'two', warnings: [full] });
+  host.instead = (_, reply) => reply.writeHead(503).end();
+  expect(await task.run()).toMatchObject({
+    text: 'one',
+    warnings: [expect.stringContaining('last good commit'), full],
+  });
+  expect(readdirSync(temporary)).toEqual([]);
 });
 
 test('a damaged pack is downloaded again, and runs at the same time do not disturb each other', async () => {

@@ -1,8 +1,11 @@
 import { execFileSync } from 'node:child_process';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { createServer, request } from 'node:http';
 import { connect, createServer as createTcpServer, type Socket } from 'node:net';
 import { dirname } from 'node:path';
 import { expect, test, vi } from 'vitest';
+import { overHttp } from '../../../../runner/source/git/over-http.ts';
+import { parseRemote } from '../../../../runner/source/git/remote.ts';
 import { makeAuthority } from '../../../support/certificates.ts';
 import { writeTree } from '../../../support/files.ts';
 import { Repository, serve, TOKEN } from '../../../support/git-host.ts';
@@ -76,6 +79,62 @@ test('HTTPS trusts ca_bundle, and no unknown authority', async () => {
   expect(await task.fault()).toMatch(/cannot be fetched: .*certificate/);
   expect(await task.run({ ca_bundle: authority.cert })).toMatchObject({ text: 'one' });
 });
+
+test.each([
+  ['ATATT3xFfGF0', 'x-bitbucket-api-token-auth'],
+  ['ATCTT3xFfGN0', 'x-token-auth'],
+  ['ghp_s3cret', 'git'],
+])('the token %s alone is sent as the password of %s', async (password, user) => {
+  const host = await serve(pushed());
+  const logins = new Set<unknown>();
+  host.instead = ({ headers }, reply) => {
+    logins.add(headers.authorization);
+    reply.writeHead(401, { 'www-authenticate': 'Basic' }).end();
+  };
+  await gitTask(host.url, { project_credential: btoa(JSON.stringify({ user: '', password })) }).fault();
+  expect(logins).toContain(`Basic ${btoa(`${user}:${password}`)}`);
+});
+
+const SYSTEM_BUNDLE = '/etc/ssl/certs/ca-certificates.crt';
+
+test.skipIf(!existsSync(SYSTEM_BUNDLE))("ca_bundle adds to the machine's authorities", async () => {
+  const { cert } = makeAuthority();
+  const connect = overHttp(parseRemote('https://localhost/a.git'), undefined, { certificates: [cert] });
+  const { options } = await connect(writeTree({}), new AbortController().signal);
+  const given = readFileSync(String(options.env?.GIT_SSL_CAINFO), 'utf8');
+  expect([cert, readFileSync(SYSTEM_BUNDLE, 'utf8')].map((part) => given.includes(part))).toEqual([true, true]);
+});
+
+test.skipIf(NO_SSHD)(
+  'an SSH host that takes the login and then refuses is quoted, unless it asks for a later try',
+  async () => {
+    const dir = writeTree({ answer: '' });
+    execFileSync('chown', ['-R', '61001', dir]);
+    const sshd = await startSshd({ docker: 'absent', config: [`ForceCommand . ${dir}/answer`] });
+    const task = gitTask(
+      `ssh://worker@127.0.0.1:${sshd.port}/a.git`,
+      { project_credential: '', project_key_file: 'plain' },
+      sshd.keysDir,
+    );
+    const answering = (script: string) => {
+      writeFileSync(`${dir}/answer`, `${script}; exit 1`);
+      return task.fault();
+    };
+    expect(await answering('echo "remote: Public key authentication failed." >&2')).toContain(
+      'refuses the login. Its host says "Public key authentication failed."',
+    );
+    expect(await answering(`printf '=====\\n\\nERROR: Acme has enabled SAML SSO.\\nAuthorize the key.' >&2`)).toContain(
+      'says "ERROR: Acme has enabled SAML SSO. Authorize the key."',
+    );
+    expect(await answering('echo This account is currently not available.')).toContain('says "This account is');
+    for (const outage of [
+      'echo Internal API unreachable >&2',
+      'echo "warning: setlocale" >&2; printf 000eversion',
+      ':',
+    ])
+      expect(await answering(outage)).toContain('There is no earlier commit to run');
+  },
+);
 
 test('HTTP goes through the proxy, but for the hosts of proxy_bypass', async () => {
   const { urls, asked } = await startProxies();
