@@ -13,6 +13,7 @@ import { jobDir, jobOptions } from '../playwright/job-dir.ts';
 import { withOverrides } from '../playwright/overrides.ts';
 import { hookWorker } from '../playwright/worker-hooks.ts';
 import { adapt } from '../project/adapt.ts';
+import { generateScenarios } from '../project/bdd.ts';
 import { JOB, type Overrides } from '../protocol/job-spec.ts';
 import { USED_CODES_VARIABLE } from '../protocol/one-time-codes.ts';
 
@@ -22,6 +23,7 @@ export function configure(module: unknown): PlaywrightTestConfig {
   const [base, { overrides }] = [adapt(module, options), options];
   const proxy = localProxy();
   const inWorker = process.env.TEST_WORKER_INDEX !== undefined;
+  if (!inWorker && options.configFile) generateScenarios(options.configFile);
   if (!inWorker && options.only) selectTests(join(jobDir(), JOB.results), options.only);
   // Before the other hooks, so that a test's clock starts after the wait.
   if (inWorker && options.askFirst) awaitPermits(jobDir());

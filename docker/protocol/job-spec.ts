@@ -54,6 +54,8 @@ export interface JobOptions {
   only?: string[];
   /** No test begins without the runner's permit. */
   askFirst?: boolean;
+  /** A project's own config, from where Playwright starts. */
+  configFile?: string;
   /** The folders of the projects below this one, which run by their own configs. */
   nested?: string[];
   /** For a config that has no `webServer`. */

@@ -28,7 +28,9 @@ export async function run(argv: readonly string[]): Promise<ExitCode> {
 async function prepareGate(args: TestArgs, role: Role | undefined, stop: AbortSignal): Promise<void> {
   const task = await taskFor(args, role?.tests ?? args.path);
   if (task.fault) throw task.fault;
-  if (task.settings.project_files.trim()) throw new UsageError('--gate runs the whole suite: take project_files out.');
+  const filters = ['project_files', 'project_grep', 'project_names', 'project_config'] as const;
+  const filter = filters.find((key) => task.settings[key].trim());
+  if (filter) throw new UsageError(`--gate runs the whole suite: take ${filter} out.`);
   if (args.deploy === undefined) return;
   print('Deploying.\n');
   await deploy(args.deploy, stop);

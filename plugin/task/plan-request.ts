@@ -17,7 +17,6 @@ export interface RunFlags extends PlanFlags {
 export function planRequest(task: Task, { allowOnly, evidence, ...flags }: RunFlags = {}): PlanRequest {
   const { settings, env, network } = task;
   const overrides = { ...overridesFor(settings), forbidOnly: !allowOnly };
-  const files = settings.project_files.split(/[\r\n]+/).flatMap((line) => line.trim() || []);
   return {
     ...flags,
     fault: task.fault ?? evidence?.fault,
@@ -32,8 +31,16 @@ export function planRequest(task: Task, { allowOnly, evidence, ...flags }: RunFl
     },
     projectOverrides: settings.task_overrides_config ? overrides : changedOverrides(overrides),
     shards: settings.shards,
-    files: files.length > 0 ? files : undefined,
+    files: listIn(settings.project_files, /[\r\n]/),
+    grep: settings.project_grep || undefined,
+    projectNames: listIn(settings.project_names, /[\r\n,]/),
+    config: settings.project_config || undefined,
   };
+}
+
+function listIn(text: string, separator: RegExp): string[] | undefined {
+  const items = text.split(separator).flatMap((item) => item.trim() || []);
+  return items.length > 0 ? items : undefined;
 }
 
 /** The Playwright config that a task's settings amount to, for a test that brings none of its own. */

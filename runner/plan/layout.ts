@@ -14,14 +14,19 @@ export interface Layout {
   runs: PlannedRun[];
 }
 
-export function layoutOf({ dir, boundary }: ProjectFolder, { projectDirs, shards, files }: PlanRequest): Layout {
-  const discovery = discover(dir, { boundary });
+export function layoutOf(
+  { dir, boundary }: ProjectFolder,
+  { projectDirs, shards, files, config }: PlanRequest,
+): Layout {
+  const discovery = discover(dir, { boundary, config });
   if (discovery.projects.length === 0) {
     throw new Fault('script', `There is no test to run: no folder under ${dir} holds a playwright.config file.`, {
-      remedy: 'Name the folder of a Playwright project, or a single test file.',
+      remedy: 'Name the folder of a Playwright project, its config in project_config, or a single test file.',
     });
   }
-  return { discovery, runs: planRuns(selectProjects(discovery, projectDirs), { shards, files }) };
+  const { chosen } = discovery;
+  const projects = selectProjects(discovery, projectDirs).filter(({ path }) => chosen === undefined || path === chosen);
+  return { discovery, runs: planRuns(projects, { shards, files }) };
 }
 
 /**

@@ -7,10 +7,11 @@ import type { PlannedJob, Planner, PlanRequest } from './plan.ts';
 const CONFIG = 'pandora.config.cjs';
 
 const NOT_A_PROJECT =
-  'The test is a single file, so project_files, shards, --project-dir and --serve are ignored. They need a project folder.';
+  'The test is a single file, so project_files, project_names, project_config, shards, --project-dir and --serve are ignored. They need a project folder.';
 
 export function pastedPlanner({ text }: PastedTest, request: PlanRequest): Planner {
-  const forProject = request.files || request.shards > 1 || request.projectDirs || request.serve;
+  const { files, projectNames, config, shards, projectDirs, serve } = request;
+  const forProject = files || projectNames || config || shards > 1 || projectDirs || serve;
   return {
     jobs: () => ({ jobs: [pastedJob(text, request)], warnings: forProject ? [NOT_A_PROJECT] : [] }),
     staticTitles: async () => (await import('../analysis/source/test-titles.ts')).literalTestTitles(text),

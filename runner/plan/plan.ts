@@ -37,6 +37,12 @@ export interface PlanRequest extends Pick<JobSpec, 'env' | 'network'>, PlanFlags
   shards: number;
   /** The only test files of a project to run. Absent means all. */
   files?: string[];
+  /** Chooses tests by tag or title, as Playwright's `--grep` does. */
+  grep?: string;
+  /** The only ones of a config's Playwright projects to run. Absent means all. */
+  projectNames?: string[];
+  /** The config file to run by, from the folder that was named. Absent means each project's usual one. */
+  config?: string;
 }
 
 /** What only a command line can ask for. */

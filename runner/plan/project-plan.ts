@@ -1,14 +1,15 @@
-import { join, relative } from 'node:path';
+import { basename, dirname, extname, join, relative } from 'node:path';
+import { JOB } from '../../docker/protocol/job-spec.ts';
 import { detect } from '../analysis/detect/detect.ts';
 import type { Discovery, Project } from '../analysis/discover/project.ts';
 import { isWithin } from '../analysis/source/source-tree.ts';
 import type { Deadline } from '../deadline.ts';
+import type { JobFile } from '../source/job-file.ts';
 import type { ProjectFolder } from '../source/source.ts';
 import { type Staged, stage } from '../source/stage.ts';
 import { readWithin } from '../within-deadline.ts';
 import { type Layout, layoutOf, titleParts } from './layout.ts';
 import type { PlannedJob, PlannedJobs, Planner, PlanRequest } from './plan.ts';
-import { configOf } from './project-config.ts';
 
 /** What Yarn's Plug'n'Play has in place of `node_modules`. It holds only for the install that wrote it. */
 const PLUG_AND_PLAY = /\/(?:\.pnp\.(?:cjs|js|loader\.mjs|data\.json)$|\.yarn\/(?:unplugged|install-state\.gz)(?:\/|$))/;
@@ -17,8 +18,8 @@ export function projectPlanner(folder: ProjectFolder, request: PlanRequest, dead
   let layout: Layout | undefined;
   const layOut = (): Layout => (layout ??= layoutOf(folder, request));
   return {
-    jobs: () => readWithin(deadline, () => projectJobs(layOut(), request)),
-    staticTitles: async () => (await import('./static-titles.ts')).staticTitles(layOut, deadline),
+    jobs: () => readWithin(deadline, () => projectJobs(layOut(), request, folder.checkout?.origin)),
+    staticTitles: async () => (await import('./static-titles.ts')).staticTitles(layOut, request, deadline),
   };
 }
 
@@ -26,6 +27,7 @@ export function projectPlanner(folder: ProjectFolder, request: PlanRequest, dead
 function projectJobs({ discovery, runs }: Layout, request: PlanRequest, origin = discovery.root): PlannedJobs {
   const { root } = discovery;
   const { image, env, args = [], forwards, network } = request;
+  const chosen = (request.projectNames ?? []).map((name) => `--project=${name}`);
   const stages = new Map<string, Staged>();
   const jobs = runs.map(({ project, label, files, shard }, index): PlannedJob => {
     const folder = stagedFolder(discovery, project);
@@ -43,7 +45,7 @@ function projectJobs({ discovery, runs }: Layout, request: PlanRequest, origin =
       needs: { root, origin, project, modules: staged.modules },
       spec: {
         cwd: config.cwd,
-        args: ['--config', config.name, ...(shard ? [`--shard=${shard}`] : []), ...args],
+        args: ['--config', config.name, ...(shard ? [`--shard=${shard}`] : []), ...chosen, ...args],
         env,
         files,
         forwards,
@@ -51,6 +53,7 @@ function projectJobs({ discovery, runs }: Layout, request: PlanRequest, origin =
         options: {
           ...request.options,
           overrides: request.projectOverrides,
+          configFile: project.configFile,
           nested: nestedIn(project, discovery),
           serve: request.serve ? detect(join(root, project.path)).webServer : undefined,
         },
@@ -58,6 +61,19 @@ function projectJobs({ discovery, runs }: Layout, request: PlanRequest, origin =
     };
   });
   return { jobs, warnings: outwardWarnings([...new Set([...stages.values()].flatMap(({ outward }) => outward))]) };
+}
+
+/** The config that wraps a project's own. It lies beside that one, so relative paths hold. Its `name` is from `cwd`. */
+function configOf({ path, configFile }: Project): { cwd: string; name: string; file: JobFile } {
+  const cwd = join(JOB.work, path);
+  // With the same extension, Playwright takes both configs for the same kind of module.
+  const name = join(dirname(configFile), `pandora.config${extname(configFile)}`);
+  const library = relative(dirname(join(cwd, name)), JOB.library);
+  const [own, ours] = [`./${basename(configFile)}`, `${library}/config.cjs`].map((file) => JSON.stringify(file));
+  const content = configFile.endsWith('.cjs')
+    ? `const own = require(${own});\nconst ours = require(${ours});\nmodule.exports = ours.configure(own);\n`
+    : `import * as own from ${own};\nimport * as ours from ${ours};\nexport default ours.configure(own);\n`;
+  return { cwd, name, file: { path: join(cwd, name), content } };
 }
 
 /** The folder that was named or, if it lies higher, the one in which the project installs. */

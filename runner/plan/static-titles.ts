@@ -9,6 +9,7 @@ import { literalTestTitles } from '../analysis/source/test-titles.ts';
 import { get, itemsOf, stringOf } from '../analysis/source/value.ts';
 import type { Deadline } from '../deadline.ts';
 import { type Layout, titleParts } from './layout.ts';
+import type { PlanRequest } from './plan.ts';
 
 /** One of a config's Playwright projects. */
 interface Selector {
@@ -28,10 +29,10 @@ const MAX_SOURCE_BYTES = 2 * 1024 * 1024;
  * The parts of the titles that a project's run would have, as far as they are sure without running anything. A wrong
  * guess would be an agent that stays in fault for ever, so a config that leaves any doubt gives none.
  */
-export function staticTitles(layOut: () => Layout, deadline: Deadline): string[][] {
+export function staticTitles(layOut: () => Layout, { projectNames }: PlanRequest, deadline: Deadline): string[][] {
   const titles: string[][] = [];
   const gather = (): void => {
-    for (const parts of titlesOf(layOut())) if (titles.push(parts) === MAX_TESTS) return;
+    for (const parts of titlesOf(layOut(), projectNames)) if (titles.push(parts) === MAX_TESTS) return;
   };
   try {
     new TimeLimit(Math.min(MAX_TIME_MS, deadline.remainingMs() + LEAST_TIME_MS)).run(gather);
@@ -41,8 +42,10 @@ export function staticTitles(layOut: () => Layout, deadline: Deadline): string[]
   return titles;
 }
 
-function* titlesOf({ discovery, runs }: Layout): Generator<string[]> {
+function* titlesOf({ discovery, runs }: Layout, projectNames?: readonly string[]): Generator<string[]> {
   const tree = new SourceTree(discovery.root);
+  const isChosen = ({ name }: Selector): boolean =>
+    projectNames?.some((chosen) => chosen.toLowerCase() === name.toLowerCase()) ?? true;
   for (const project of new Set(runs.map((run) => run.project))) {
     const folder = join(tree.root, project.path);
     const selectors = selectorsOf(tree, join(folder, project.configFile));
@@ -51,7 +54,7 @@ function* titlesOf({ discovery, runs }: Layout): Generator<string[]> {
       const takers = selectors.filter(({ takes }) => takes(join(folder, file)));
       const source = takers.length > 0 ? tree.text(join(folder, file), MAX_SOURCE_BYTES) : undefined;
       for (const titles of literalTestTitles(source ?? '')) {
-        for (const { name } of takers) {
+        for (const { name } of takers.filter(isChosen)) {
           const inSeveralProjects = takers.some((other) => other.name !== name);
           yield titleParts(discovery, project, { project: name, inSeveralProjects, file, titles });
         }

@@ -53,6 +53,21 @@ test("with task_overrides_config, retries 0 stops a config's second purchase", a
   expect(run.agent('buy.spec.ts > buy').value('Global status'), run.info).toBe(0);
 });
 
+test.each([
+  [{ project_grep: '@SMOKE', project_names: 'full' }, 'full > shop.spec.ts > home'],
+  [{ project_names: 'smoke' }, 'smoke > shop.spec.ts > home'],
+  [{ project_config: 'live/config.ts' }, 'shop.spec.ts > home'],
+])('%j runs only what it chooses, under the names that it always has', async (settings, title) => {
+  const project = {
+    'playwright.config.ts': `export default { projects: [{ name: 'smoke', grep: /@smoke/ }, { name: 'full' }] };`,
+    'live/config.ts': `export default { testDir: '..', grepInvert: /@destructive/ };`,
+    'shop.spec.ts': spec(`test('home', { tag: '@smoke' }, () => {});
+      test('closes the account', { tag: '@destructive' }, () => {});`),
+  };
+  const run = await monitor(project, settings);
+  expect([run.code, statuses(run), run.summary.Tests], run.info).toEqual([0, { [title]: 1 }, 1]);
+});
+
 test('a folder runs each of its projects, whatever kind of module its config is, and --project-dir picks some', async () => {
   const folder = {
     'playwright.config.js': 'module.exports = {};',

@@ -38,6 +38,21 @@ export const PROJECT_SETTINGS = {
     label: 'Project files',
     help: 'The test files to run, one a line. When empty, all of them.',
   }),
+  project_grep: text('', {
+    macro: '_projectGrep_',
+    label: 'Tags or titles',
+    help: 'Runs only the tests whose tag or title matches this regular expression, such as @smoke. When empty, all of them.',
+  }),
+  project_names: lines({
+    macro: '_projectNames_',
+    label: 'Playwright projects',
+    help: 'The projects of the Playwright config to run, one a line. When empty, all of them.',
+  }),
+  project_config: text('', {
+    macro: '_projectConfig_',
+    label: 'Config file',
+    help: 'The Playwright config to run by, such as playwright.prod.config.ts. When empty, the usual one.',
+  }),
   task_overrides_config: flag({
     macro: '_taskOverridesConfig_',
     label: 'Task overrides config',

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import { basename, dirname, join, relative, resolve } from 'node:path';
 import { Fault } from '../../fault.ts';
 import { isWithin, realFolder, SourceTree } from '../source/source-tree.ts';
 import { byBytes } from '../source/walk.ts';
@@ -12,6 +12,8 @@ import { TestFileFinder } from './test-files.ts';
 export interface DiscoverOptions {
   /** Nothing above this folder is looked at, not even for the repository's root. */
   boundary?: string;
+  /** A config file, from `dir`, that takes the place of its project's usual one. */
+  config?: string;
 }
 
 /**
@@ -27,15 +29,16 @@ export function discover(dir: string, options: DiscoverOptions = {}): Discovery 
     });
   }
   const tree = new SourceTree(repositoryRoot(scope, boundary) ?? scope);
-  const start = tree.foldersUp(scope).find((folder) => configIn(tree, folder)) ?? scope;
-  const folders = projectFolders(tree, start);
+  const chosen = options.config === undefined ? undefined : chosenConfig(tree, scope, options.config);
+  const start = chosen?.folder ?? tree.foldersUp(scope).find((folder) => configIn(tree, folder)) ?? scope;
+  const folders = [...new Set([...(chosen ? [start] : []), ...projectFolders(tree, start)])];
   const finder = new TestFileFinder(tree, folders);
   const lockfiles = new Lockfiles(tree);
 
-  const projects = (start === scope ? folders : [start]).flatMap((folder): Project[] => {
-    const configFile = configIn(tree, folder);
+  const projects = (start === scope || chosen ? folders : [start]).flatMap((folder): Project[] => {
+    const configFile = folder === chosen?.folder ? chosen.file : configIn(tree, folder);
     if (!configFile) return [];
-    const tests = finder.find(join(folder, configFile));
+    const tests = finder.find(folder, configFile);
     const install = findInstall(tree, folder);
     const playwright = playwrightVersionOf(tree, folder, install, lockfiles);
     return [
@@ -55,6 +58,7 @@ export function discover(dir: string, options: DiscoverOptions = {}): Discovery 
   return {
     root: tree.root,
     scope: tree.relative(scope),
+    ...(chosen && { chosen: tree.relative(chosen.folder) }),
     projects: projects.sort((a, b) => byBytes(a.path, b.path)),
     notes: tree.notes.filter((note) => !told.has(note)),
   };
@@ -64,6 +68,23 @@ export function discover(dir: string, options: DiscoverOptions = {}): Discovery 
 function repositoryRoot(folder: string, boundary: string): string | undefined {
   if (existsSync(join(folder, '.git'))) return folder;
   return folder === boundary ? undefined : repositoryRoot(dirname(folder), boundary);
+}
+
+/**
+ * The config's project is the folder from which its owners would run `playwright test --config`. That keeps its tests'
+ * names, also when the config lies in a subfolder.
+ */
+function chosenConfig(tree: SourceTree, scope: string, typed: string): { folder: string; file: string } {
+  const path = resolve(scope, typed.replaceAll('\\', '/').replace(/^\/+/, ''));
+  if (!isWithin(tree.root, path) || !/\.[cm]?[jt]s$/.test(path) || !tree.isFile(path)) {
+    throw new Fault('task', `project_config names ${typed}, and ${scope} has no such config file.`, {
+      remedy: "Give its path from the project's folder, such as playwright.prod.config.ts.",
+    });
+  }
+  const isProject = (folder: string): boolean =>
+    folder === scope || configIn(tree, folder) !== undefined || tree.isFile(join(folder, 'package.json'));
+  const folder = tree.foldersUp(dirname(path)).find(isProject) ?? dirname(path);
+  return { folder, file: relative(folder, path) };
 }
 
 function configIn(tree: SourceTree, folder: string): string | undefined {

@@ -3,6 +3,8 @@ export interface Discovery {
   root: string;
   /** The folder that was named, relative to `root`. */
   scope: string;
+  /** The path of the project whose config was chosen by name, if one was. */
+  chosen?: string;
   /** Sorted by path. */
   projects: Project[];
   /** On folders that could not be searched. */
@@ -13,7 +15,7 @@ export interface Discovery {
 export interface Project {
   /** Relative to the root, which is `.` itself. */
   path: string;
-  /** The config's name in that folder. */
+  /** The config's path from that folder. */
   configFile: string;
   /** Relative to the project and byte-sorted; `[WHOLE_PROJECT]` when none could be told without running the config. */
   files: string[];

@@ -1,4 +1,4 @@
-import { dirname, relative } from 'node:path';
+import { join, relative } from 'node:path';
 import { messageOf } from '../../fault.ts';
 import { isScript } from '../source/parse.ts';
 import { isWithin, type SourceTree } from '../source/source-tree.ts';
@@ -28,9 +28,8 @@ export class TestFileFinder {
     this.#projectFolders = projectFolders;
   }
 
-  find(configFile: string): TestFiles {
-    const folder = dirname(configFile);
-    const { selections, notes } = readSelections(this.#tree, configFile);
+  find(folder: string, configFile: string): TestFiles {
+    const { selections, notes } = readSelections(this.#tree, join(folder, configFile));
     const selected = this.#select(selections);
     if (typeof selected === 'string') return wholeProject(notes, selected);
 

@@ -56,6 +56,8 @@ test.each([
   [`[{ name: 'x' }, { name: 'y', testMatch: 'a.*' }]`, {}, ['x > a.spec.ts > t', 'y > a.spec.ts > t', 'b.spec.ts > t']],
   [`[{ name: 'x' }]`, { project_files: 'b.spec.ts', shards: 3 }, ['b.spec.ts > t']],
   [`[{ name: 'x' }]`, { project_files: 'unknown.ts' }, []],
+  [`[{ name: 'x' }, { name: 'y', testMatch: 'a.*' }]`, { project_names: ' Y,\r\n' }, ['y > a.spec.ts > t']],
+  [`[{ name: 'x' }]`, { project_grep: '@smoke' }, []],
   [`[{ name: 'x', grep: /smoke/ }]`, {}, []],
   [`[{ name: process.env.NAME }, { name: 'y' }]`, {}, []],
   [`process.env.ALL ? [{ name: 'x' }, { name: 'y' }] : [{ name: 'x' }]`, {}, []],
@@ -66,6 +68,37 @@ test.each([
     'b.spec.ts': ONE_TEST,
   });
   expect(await titlesOf(dir, settings)).toEqual(titles);
+});
+
+test.each([
+  ['web/playwright.prod.config.ts', 'web', 'pandora.config.ts', 'web/tests/a.spec.ts > t'],
+  ['.\\web\\configs\\prod.ts', 'web', 'configs/pandora.config.ts', 'web/tests/a.spec.ts > t'],
+  ['api/live.cjs', 'api', 'pandora.config.cjs', 'api/b.spec.ts > t'],
+])('project_config %s runs its project alone, and renames no test', async (project_config, project, wrapper, title) => {
+  const dir = writeTree({
+    'web/playwright.config.ts': '',
+    'web/playwright.prod.config.ts': 'export default {};',
+    'web/configs/prod.ts': `export default { testDir: '../tests' };`,
+    'web/tests/a.spec.ts': ONE_TEST,
+    'web/nested/playwright.config.ts': '',
+    'api/package.json': '{}',
+    'api/live.cjs': 'module.exports = {};',
+    'api/b.spec.ts': ONE_TEST,
+  });
+  const { plan } = await taskOn(dir, { project_config });
+  expect(plan.jobs).toMatchObject([{ spec: { cwd: `work/${project}`, args: ['--config', wrapper] } }]);
+  expect(await titlesOf(dir, { project_config })).toEqual([title]);
+});
+
+test.each([
+  [{ project_config: 'gone.ts' }, 'has no such config file'],
+  [{ project_config: '../outside.ts' }, 'has no such config file'],
+  [{ project_config: 'notes.txt' }, 'has no such config file'],
+  [{ project_grep: 'cart (beta' }, 'project_grep cannot be used. Invalid regular expression'],
+])('%j is a fault, and nothing runs', async (settings, message) => {
+  const dir = writeTree({ 'outside.ts': '', 'web/playwright.config.ts': '', 'web/notes.txt': '' });
+  const { plan } = await taskOn(join(dir, 'web'), settings);
+  expect([plan.jobs, plan.fault?.message]).toEqual([[], expect.stringContaining(message)]);
 });
 
 test("a job gets the project's install root and no more of the repository, with all that the task gives a test", async () => {

@@ -1,4 +1,4 @@
-import { dirname, join, relative, resolve } from 'node:path';
+import { basename, dirname, join, relative, resolve } from 'node:path';
 import { Minimatch } from 'minimatch';
 import { TestFileFinder } from '../../discover/test-files.ts';
 import { get, itemsOf, stringOf, type Value } from '../../source/value.ts';
@@ -17,7 +17,9 @@ export function selectedFiles(
     return new Set(configs.flatMap((config) => selectedBy(config, framework, workspace, scripts)));
   const finder = new TestFileFinder(workspace.tree, []);
   return new Set(
-    configs.flatMap(({ file }) => finder.find(workspace.absolute(file)).files.map((path) => join(dirname(file), path))),
+    configs.flatMap(({ file }) =>
+      finder.find(workspace.absolute(dirname(file)), basename(file)).files.map((path) => join(dirname(file), path)),
+    ),
   );
 }
 
