@@ -8,7 +8,7 @@ import { Fault } from '../../runner/fault.ts';
 import { ownerIsAlive, ownerOf } from '../../runner/owner.ts';
 import type { Scope } from '../../runner/scope.ts';
 import type { StateStore } from '../state/store.ts';
-import type { Task } from '../task/task.ts';
+import type { WorkerAccess } from './open-link.ts';
 import { PULL, PULL_COMMAND, type PullOrder, type PullRecord } from './pull-record.ts';
 
 const LOOK_AGAIN_MS = 250;
@@ -20,17 +20,17 @@ const LOOK_AGAIN_MS = 250;
 export async function awaitPull(
   engine: Engine,
   image: string,
-  { settings, roots }: Task,
+  access: WorkerAccess,
   state: StateStore,
   { deadline, trace, announce }: Scope,
 ): Promise<void> {
-  const place = settings.worker_mode === 'remote' ? `${engine.name}:${settings.ssh_port}` : process.env.DOCKER_HOST;
+  const place = access.worker.ssh ? `${engine.name}:${access.worker.ssh.port}` : process.env.DOCKER_HOST;
   const key = createHash('md5').update(`${place}\n${image}`).digest('hex');
   const earlier = await state.read(PULL, key);
   const isPulling =
     earlier && !earlier.failure && ownerIsAlive(earlier.owner)
       ? (): boolean => ownerIsAlive(earlier.owner) === true
-      : await begin({ settings, roots, image, key }, state);
+      : await begin({ ...access, image, key }, state);
   for (const say of [trace, announce]) say?.(`Pulling ${image} to ${engine.name}`);
 
   const { signal } = deadline;

@@ -1,14 +1,15 @@
 import type { Backend } from '../../runner/backends/backend.ts';
-import { DockerBackend } from '../../runner/backends/docker/docker-backend.ts';
-import type { EngineSettings } from '../../runner/backends/docker/engine-backend.ts';
+import { dockerBackend } from '../../runner/backends/docker/docker-backend.ts';
+import type { EngineSettings } from '../../runner/backends/docker/engine-worker.ts';
 import type { Keeping } from '../../runner/backends/docker/kept-container.ts';
-import type { EngineLink } from '../../runner/backends/docker/link.ts';
 import type { HostPlaywright } from '../../runner/backends/host/host-playwright.ts';
 import type { Scope } from '../../runner/scope.ts';
 import type { StateStore } from '../state/store.ts';
+import type { Worker } from '../task/locations.ts';
 import { SETTINGS, type Setting, type SettingKey } from '../task/settings.ts';
 import type { Task } from '../task/task.ts';
 import { VERSION } from '../version.ts';
+import { openLink } from './open-link.ts';
 
 /** What a command adds to a task's choice of backend. */
 export interface BackendOptions {
@@ -24,28 +25,29 @@ export interface BackendOptions {
   urgent?: boolean;
 }
 
-/** The backend that a task asks for, not yet connected. Each but the usual one is loaded only when it is used. */
-export async function openBackend(task: Task, options: BackendOptions, scope: Scope): Promise<Backend> {
+/** The backend of one worker, not yet connected. Each but the usual one is loaded only when it is used. */
+export async function openBackend(task: Task, worker: Worker, options: BackendOptions, scope: Scope): Promise<Backend> {
   const { scheduler, keep_warm, reuse_browser, shards } = task.settings;
   if (options.host) {
     const { HostBackend } = await import('../../runner/backends/host/host-backend.ts');
     return new HostBackend(options.host, shards, scope.trace);
   }
-  const engine = engineSettings(task, options, scope);
+  const engine = engineSettings(task, worker, options, scope);
   if (scheduler === 'swarm') {
-    const { SwarmBackend } = await import('../../runner/backends/swarm/swarm-backend.ts');
-    return new SwarmBackend(engine, keep_warm || reuse_browser, scope);
+    const { swarmBackend } = await import('../../runner/backends/swarm/swarm-backend.ts');
+    return swarmBackend(engine, keep_warm || reuse_browser, scope);
   }
-  return new DockerBackend(engine, keeping(task, options), scope);
+  return dockerBackend(engine, keeping(task, options), scope);
 }
 
-function engineSettings(task: Task, { state, urgent }: BackendOptions, scope: Scope): EngineSettings {
-  const { name, settings, env, secrets, network } = task;
+function engineSettings(task: Task, worker: Worker, { state, urgent }: BackendOptions, scope: Scope): EngineSettings {
+  const { name, settings, roots, env, secrets, network } = task;
+  const access = { settings, roots, worker };
   return {
-    link: settings.worker_mode === 'remote' ? () => openLink(task, state, scope) : undefined,
+    link: worker.ssh && (() => openLink(access, state, scope)),
     image: settings.docker_image,
     pull: settings.pull_image
-      ? async (engine, image) => (await import('./await-pull.ts')).awaitPull(engine, image, task, state, scope)
+      ? async (engine, image) => (await import('./await-pull.ts')).awaitPull(engine, image, access, state, scope)
       : undefined,
     shards: settings.shards,
     container: {
@@ -66,21 +68,12 @@ function engineSettings(task: Task, { state, urgent }: BackendOptions, scope: Sc
   };
 }
 
-export async function openLink(
-  { settings, roots }: Pick<Task, 'settings' | 'roots'>,
-  state: StateStore,
-  { deadline, trace }: Pick<Scope, 'deadline' | 'trace'>,
-): Promise<EngineLink> {
-  const [{ sshTarget }, { openSshLink }] = await Promise.all([
-    import('../task/ssh-target.ts'),
-    import('../../runner/backends/docker/ssh/open-link.ts'),
-  ]);
-  return openSshLink(await sshTarget(settings, roots.keys, state), { signal: deadline.signal, trace });
-}
-
 function keeping({ settings }: Task, { idleMs, editing }: BackendOptions): Keeping | undefined {
   if (!(settings.keep_warm || settings.reuse_browser) || idleMs === undefined) return undefined;
-  const open = Object.entries(settings).filter(([key]) => !(SETTINGS[key as SettingKey] as Setting).secret);
+  const open = Object.entries(settings)
+    .filter(([key]) => !(SETTINGS[key as SettingKey] as Setting).secret)
+    // An address, as in `project` and `control_url`, may hold a password or a token.
+    .map(([key, value]) => [key, String(value).replace(/(?<=:\/\/).*@|\?.*/g, '')]);
   const reuse = settings.reuse_browser ? (editing ? 'across-edits' : 'until-edit') : 'never';
   return { idleMs, reuse, memoryPercent: settings.kept_memory_percent, identity: [VERSION, open] };
 }

@@ -2,12 +2,12 @@
 import type { PullProgress } from '../../runner/backends/docker/pull.ts';
 import { objectWith, TEXT } from '../schema.ts';
 import type { RecordFormat } from '../state/store.ts';
-import type { Task } from '../task/task.ts';
+import type { WorkerAccess } from './open-link.ts';
 
 /** The command of that process. It is not for people, and takes a `PullOrder` as JSON on stdin, where no one sees it. */
 export const PULL_COMMAND = 'background-pull';
 
-export interface PullOrder extends Pick<Task, 'settings' | 'roots'> {
+export interface PullOrder extends WorkerAccess {
   image: string;
   /** That of its record. */
   key: string;

@@ -5,7 +5,7 @@ import { Engine } from '../../runner/backends/docker/engine.ts';
 import { type PullProgress, pullMissing } from '../../runner/backends/docker/pull.ts';
 import { Fault } from '../../runner/fault.ts';
 import { thisOwner } from '../../runner/owner.ts';
-import { openLink } from '../backends/open-backend.ts';
+import { openLink } from '../backends/open-link.ts';
 import { PULL, type PullOrder } from '../backends/pull-record.ts';
 import { EXIT, type ExitCode } from '../exit-code.ts';
 import { StateStore } from '../state/store.ts';
@@ -33,8 +33,7 @@ export async function run(): Promise<ExitCode> {
 
 async function pull(order: PullOrder, state: StateStore, onProgress: (progress: PullProgress) => void): Promise<void> {
   const scope = { deadline: processDeadline(PULL_HOURS * 3600), trace: (): void => {} };
-  const link = order.settings.worker_mode === 'remote' ? await openLink(order, state, scope) : undefined;
-  await using engine = new Engine(scope.trace, link);
+  await using engine = new Engine(scope.trace, await openLink(order, state, scope));
   await pullMissing(engine, order.image, scope.deadline.signal, onProgress);
 }
 

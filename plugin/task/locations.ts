@@ -2,13 +2,20 @@ import { isIPv6 } from 'node:net';
 import { nameKey } from '../../runner/verdict/phases.ts';
 import type { Settings } from './settings.ts';
 
-/** One line of `locations`. */
-export interface LocationLine {
+/** Where tests run: one line of `locations`, or the worker of a task that has none. */
+export interface Worker {
+  /** Empty for a task that names no locations. */
   name: string;
-  /** As it was written. */
-  text: string;
-  /** Absent for the engine of this server. */
-  ssh?: { host: string; port: number; user?: string; keyFile?: string; fingerprint?: string };
+  /** Absent for the engine of this server. What it leaves out, the task's `ssh_*` settings give. */
+  ssh?: SshAddress;
+}
+
+export interface SshAddress {
+  host: string;
+  port: number;
+  user?: string;
+  keyFile?: string;
+  fingerprint?: string;
 }
 
 const MAX_LOCATIONS = 20;
@@ -23,8 +30,8 @@ export function readLocations({
   locations: text,
   location_mode,
   locations_down,
-}: Pick<Settings, 'locations' | 'location_mode' | 'locations_down'>): { lines: LocationLine[]; problems: string[] } {
-  const lines = new Map<string, LocationLine>();
+}: Pick<Settings, 'locations' | 'location_mode' | 'locations_down'>): { lines: Worker[]; problems: string[] } {
+  const lines = new Map<string, Worker>();
   const problems: string[] = [];
   for (const [index, raw] of text.split(/\r\n?|\n/).entries()) {
     if (/^\s*(?:#|$)/.test(raw)) continue;
@@ -43,23 +50,15 @@ export function readLocations({
   return { lines: [...lines.values()], problems };
 }
 
-/** The task's settings as they apply at one location, which is then all that `locations` holds. */
-export function settingsAt(settings: Settings, { text, ssh }: LocationLine): Settings {
-  if (!ssh) return { ...settings, locations: text, worker_mode: 'local' };
-  const isTheTasksHost = ssh.host === settings.ssh_address.toLowerCase() && ssh.port === settings.ssh_port;
-  return {
-    ...settings,
-    locations: text,
-    worker_mode: 'remote',
-    ssh_address: ssh.host,
-    ssh_port: ssh.port,
-    ssh_key_file: ssh.keyFile ?? settings.ssh_key_file,
-    ssh_host_key: ssh.fingerprint ?? (isTheTasksHost ? settings.ssh_host_key : ''),
-  };
+/** A task's locations or, if it names none, its one worker. */
+export function workersOf(settings: Settings): Worker[] {
+  const { lines } = readLocations(settings);
+  const ssh = settings.worker_mode === 'remote' ? { host: settings.ssh_address, port: settings.ssh_port } : undefined;
+  return lines.length > 0 ? lines : [{ name: '', ssh }];
 }
 
 /** The location, or what is wrong with the line. */
-function readLine(text: string): LocationLine | string {
+function readLine(text: string): Worker | string {
   const equals = text.indexOf('=');
   const [address = '', ...options] = text
     .slice(equals + 1)
@@ -69,14 +68,14 @@ function readLine(text: string): LocationLine | string {
   const name = text.slice(0, equals).trim().replace(/\s+/g, ' ').normalize();
   if (!NAME.test(name)) return `must start with a name of up to 40 letters, digits, spaces and . _ - ( ), ${EXAMPLE}`;
   if (address.toLowerCase() === 'local')
-    return options.length > 0 ? 'has something after local, which takes no key or fingerprint' : { name, text };
+    return options.length > 0 ? 'has something after local, which takes no key or fingerprint' : { name };
 
   const { user, ipv6, host = ipv6, port = '22' } = ADDRESS.exec(address)?.groups ?? {};
   if (user?.includes(':')) return 'holds a password: give that in ssh_password or ssh_credential';
   if (!host || (ipv6 && !isIPv6(ipv6))) return `must give local or an ssh:// address, ${EXAMPLE}`;
   if (Number(port) < 1 || Number(port) > 65_535) return 'must give a port from 1 to 65535';
 
-  const ssh: NonNullable<LocationLine['ssh']> = { host: host.toLowerCase(), port: Number(port), user };
+  const ssh: SshAddress = { host: host.toLowerCase(), port: Number(port), user };
   for (const option of options) {
     const [, key = '', value] = /^(key|fingerprint)=(.+)$/i.exec(option) ?? [];
     const field = key.toLowerCase() === 'key' ? 'keyFile' : 'fingerprint';
@@ -85,7 +84,7 @@ function readLine(text: string): LocationLine | string {
       return 'must give the fingerprint as ssh-keygen -lf prints it: SHA256: and 43 characters';
     ssh[field] = value;
   }
-  return { name, text, ssh };
+  return { name, ssh };
 }
 
 /** Each name gets modules of its own, and Pandora's database may not tell Málaga from Malaga. */

@@ -5,7 +5,7 @@ import { addressOf, type HostKeyPin, type SshSettingNames, type SshTarget } from
 import { objectWith } from '../schema.ts';
 import type { RecordFormat, StateStore } from '../state/store.ts';
 import { readCredential } from './credential.ts';
-import { readLocations } from './locations.ts';
+import type { Worker } from './locations.ts';
 import { insideRoot } from './roots.ts';
 import type { SettingKey, Settings } from './settings.ts';
 
@@ -34,24 +34,28 @@ const LOCATION_SETTINGS: SshSettingNames = {
   hostKey: 'fingerprint= in its line of locations',
 };
 
-/**
- * Gathers what a remote task needs to log in: from its settings, the keys folder and the pins of earlier runs. For a
- * location, the settings are those that `settingsAt` gives.
- */
-export async function sshTarget(settings: Settings, keysRoot: string, state: StateStore): Promise<SshTarget> {
-  const address = { host: readHost(settings.ssh_address), port: settings.ssh_port };
+/** Gathers what is needed to log in to a worker: from its own line, the task's settings, the keys folder and earlier runs' pins. */
+export async function sshTarget(
+  { name, ssh }: Required<Worker>,
+  settings: Settings,
+  keysRoot: string,
+  state: StateStore,
+): Promise<SshTarget> {
+  const address = { host: readHost(ssh.host), port: ssh.port };
   const { user, password } = await readAccount(settings);
-  const line = readLocations(settings).lines[0]?.ssh;
-  const keySetting = line?.keyFile ? 'locations' : 'ssh_key_file';
-  const key = settings.ssh_key_file ? await readKey(keysRoot, settings.ssh_key_file, keySetting) : undefined;
+  const keyFile = ssh.keyFile ?? settings.ssh_key_file;
+  const key = keyFile ? await readKey(keysRoot, keyFile, ssh.keyFile ? 'locations' : 'ssh_key_file') : undefined;
   if (!password && !key) {
     throw new Fault('task', 'The task has no SSH password, credential or key file.', {
       remedy: 'Give one of them in the Worker setup step.',
     });
   }
-  const hostKey = await hostKeyPin(settings.ssh_host_key, 'ssh_host_key', addressOf(address), state);
-  const names = line ? LOCATION_SETTINGS : WORKER_SETTINGS;
-  return { ...address, user: line?.user ?? user, password: password || undefined, key, hostKey, settings: names };
+  const isTheTasksHost =
+    ssh.host.toLowerCase() === settings.ssh_address.toLowerCase() && ssh.port === settings.ssh_port;
+  const fingerprint = ssh.fingerprint ?? (isTheTasksHost ? settings.ssh_host_key : '');
+  const hostKey = await hostKeyPin(fingerprint, 'ssh_host_key', addressOf(address), state);
+  const names = name ? LOCATION_SETTINGS : WORKER_SETTINGS;
+  return { ...address, user: ssh.user ?? user, password: password || undefined, key, hostKey, settings: names };
 }
 
 /** The fingerprint that `setting` gives or, when it is empty, the one that `address` showed first. */

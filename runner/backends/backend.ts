@@ -19,8 +19,11 @@ export interface Backend extends AsyncDisposable {
   hand?(job: Job, file: JobFile): Promise<void>;
   /** Connects, and tries each link on the way to the browser. */
   check(tryLink: TryLink): Promise<void>;
-  /** Removes what it keeps for the task between runs. It never rejects: what is kept also removes itself when idle. */
-  release(): Promise<void>;
+  /**
+   * Removes what it keeps between runs for these jobs, or for the whole task. It never rejects, since what is kept also
+   * removes itself when idle.
+   */
+  release(jobs?: readonly Job[]): Promise<void>;
 }
 
 /** A job that is ready to run, and what the wording of its faults needs to know. */

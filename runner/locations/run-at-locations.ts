@@ -110,7 +110,13 @@ class LocationRun {
     };
     const observations = await observe({ ...this.#plan, jobs, fault }, backend, deadline, [tell]);
     const verdicts = judge(observations, this.#options);
-    if (doubtsWorker(verdicts)) await backend.release();
+    if (doubtsWorker(verdicts)) {
+      // Only the jobs that had the fault: other projects keep their containers, and so do locations that share the engine.
+      const doubted = observations.jobs.filter((job) =>
+        doubtsWorker(judge({ jobs: [job], warnings: [] }, this.#options)),
+      );
+      if (doubted.length > 0) await backend.release(doubted.map(({ planned }) => planned));
+    }
     return { location: name, observations, verdicts, whole };
   }
 }

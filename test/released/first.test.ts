@@ -53,8 +53,13 @@ test("a task's memory, its agents' claims and a pinned host key are remembered",
   const shared = await claimAgents(state, 'another', agents, memory.endedAtMs, 1000);
   expect(shared).toEqual(new Map(agents.map((name) => [name, md5('shop')])));
 
-  const settings = { ...(await taskIn()).settings, ssh_address: 'worker.test', ssh_password: 'any' };
-  const { hostKey } = await sshTarget(settings, DEFAULT_ROOTS.keys, state);
+  const settings = { ...(await taskIn()).settings, ssh_password: 'any' };
+  const { hostKey } = await sshTarget(
+    { name: '', ssh: { host: 'worker.test', port: 22 } },
+    settings,
+    DEFAULT_ROOTS.keys,
+    state,
+  );
   expect(hostKey.expected).toBe(json('state/host-keys/worker.test%3A22.json').data.fingerprint);
   expect(state.warnings).toEqual([]);
 });

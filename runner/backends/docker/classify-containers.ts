@@ -1,6 +1,6 @@
 /** What a listing of our containers says about leftovers, overlapping runs and the queue. Pure. */
 import type { ContainerInfo } from 'dockerode';
-import { LABEL } from './labels.ts';
+import { hasExpired, LABEL } from './labels.ts';
 
 export interface Entry {
   id: string;
@@ -29,9 +29,6 @@ const LEASE = /(?:\.(\d+))?\.(waiting|placed)\.(\d+)$/;
 export const RENEW_LEASE_MS = 10_000;
 const LEASE_SECONDS = 45;
 
-/** For a container that has our label but says nothing of its expiry: the longest run, and a margin. */
-export const LONGEST_LIFETIME_SECONDS = 3700;
-
 export function leasedName(
   name: string,
   { waiting, share, ageSeconds }: Pick<Entry, 'waiting' | 'share' | 'ageSeconds'>,
@@ -53,12 +50,11 @@ export function classifyContainers(
     const ageSeconds = nowSeconds - Created;
     const alive = owner === undefined ? undefined : isAlive(owner);
 
-    const expired = ageSeconds > (Number(Labels[LABEL.lifetime]) || LONGEST_LIFETIME_SECONDS);
     const abandoned = alive === false && (role === 'run' || State === 'created');
     const lapsed = State === 'created' && !alive && ageSeconds - Number(renewedAtAge) > LEASE_SECONDS;
     // An install that has ended waits for a run to take its result, and a Swarm container for its log to be read.
     const ended = ['exited', 'dead', 'removing'].includes(State) && role !== 'install' && role !== 'swarm';
-    const leftover = expired || abandoned || lapsed || ended;
+    const leftover = hasExpired(Labels, ageSeconds) || abandoned || lapsed || ended;
     return {
       id: Id,
       name,

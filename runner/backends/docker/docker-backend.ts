@@ -1,27 +1,45 @@
-import type { Job } from '../../plan/job.ts';
+import { Fault } from '../../fault.ts';
 import type { Scope } from '../../scope.ts';
-import type { Exit, Session } from '../backend.ts';
-import { EngineBackend, type EngineSettings } from './engine-backend.ts';
+import type { Backend } from '../backend.ts';
+import { type EngineSettings, EngineWorker } from './engine-worker.ts';
 import { runFresh } from './fresh-container.ts';
+import { handIn } from './hand-in.ts';
+import type { Dependencies } from './install/dependencies.ts';
 import { type Keeping, KeptContainers, releaseKept } from './kept-container.ts';
 
 /** Runs jobs in containers of one engine: a fresh one for each, or with `keeping` one that stays between runs. */
-export class DockerBackend extends EngineBackend {
-  readonly #keeping?: Keeping;
-
-  constructor(settings: EngineSettings, keeping: Keeping | undefined, scope: Scope) {
-    super(settings, scope);
-    this.#keeping = keeping;
-  }
-
-  run(job: Job, session: Session): Promise<Exit> {
-    const { container } = this.settings;
-    if (!this.#keeping) return runFresh(this.engine, container, job, session);
-    return new KeptContainers(this.engine, { ...container, ...this.#keeping }).run(job, session);
-  }
-
-  override async release(): Promise<void> {
-    if (!this.#keeping || !this.connected) return;
-    await releaseKept(this.engine, this.settings.container.task, this.scope.deadline.cleanUpSignal()).catch(() => {});
-  }
+export function dockerBackend(settings: EngineSettings, keeping: Keeping | undefined, scope: Scope): Backend {
+  const worker = new EngineWorker(settings, scope);
+  const { container } = settings;
+  const { task } = container;
+  let dependencies: Dependencies | undefined;
+  const run: Backend['run'] = (job, session) =>
+    keeping
+      ? new KeptContainers(worker.engine, { ...container, ...keeping }).run(job, session)
+      : runFresh(worker.engine, container, job, session);
+  return {
+    width: worker.width,
+    connect: () => worker.connect(),
+    ping: () => worker.ping(),
+    check: (tryLink) => worker.check(tryLink),
+    install: (job) =>
+      worker.prepare(job, async (needs) => {
+        const { Dependencies } = await import('./install/dependencies.ts');
+        const obtain = (image: string): Promise<void> => worker.obtain(image);
+        dependencies ??= new Dependencies(worker.engine, { ...settings.install, obtain }, container, scope);
+        return dependencies.provide(job, needs);
+      }),
+    run: (job, session) =>
+      run(job, session).catch(async (thrown: unknown) => {
+        // The container could not be created, so no test has begun.
+        const lacksImage = thrown instanceof Fault && thrown.kind === 'image';
+        if (lacksImage && (await dependencies?.restore(job.image))) return run(job, session);
+        throw thrown;
+      }),
+    hand: ({ part }, file) => handIn(worker.engine, { task, part }, file, scope.deadline.signal),
+    release: async (jobs) => {
+      if (keeping) await releaseKept(worker.engine, task, jobs, scope.deadline.cleanUpSignal()).catch(() => {});
+    },
+    [Symbol.asyncDispose]: () => worker[Symbol.asyncDispose](),
+  };
 }

@@ -58,7 +58,7 @@ export class KeptContainers {
   async #run(lease: RunLease, job: Job, session: Session): Promise<Exit> {
     const [engine, options] = [this.#engine, this.#options];
     const { deadline } = session;
-    const name = `${nameFor(options.task, job.part)}_kept`;
+    const name = keptName(options.task, job);
     const identity = this.#identityOf(lease.me.imageId);
     const existing = lease.entries.find((entry) => entry.name === name);
     if (existing && fits(existing, identity, deadline.remainingMs())) {
@@ -159,12 +159,23 @@ export class KeptContainers {
   }
 }
 
-/** Removes the containers that a task keeps. */
-export async function releaseKept(engine: Engine, task: string, signal: AbortSignal): Promise<void> {
+/** Removes the containers that a task keeps for these jobs, or all of them. */
+export async function releaseKept(
+  engine: Engine,
+  task: string,
+  jobs: readonly Job[] | undefined,
+  signal: AbortSignal,
+): Promise<void> {
+  const names = jobs?.map((job) => `/${keptName(task, job)}`);
   const containers = await engine.list(`${LABEL.key}=${taskKey(task)}`, signal);
-  await Promise.all(
-    containers.filter(({ Labels }) => Labels[LABEL.role] === 'kept').map(({ Id }) => engine.remove(Id, signal)),
+  const kept = containers.filter(
+    ({ Labels, Names }) => Labels[LABEL.role] === 'kept' && (names?.includes(Names[0] ?? '') ?? true),
   );
+  await Promise.all(kept.map(({ Id }) => engine.remove(Id, signal)));
+}
+
+function keptName(task: string, { part }: Job): string {
+  return `${nameFor(task, part)}_kept`;
 }
 
 function* withDeliveryNote(files: Iterable<JobFile>): Generator<JobFile> {

@@ -24,6 +24,9 @@ export const LABEL = {
   origin: 'pandora_playwright.origin',
 } as const;
 
+/** For something that has our label but says nothing of its expiry: the longest run, and a margin. */
+const LONGEST_LIFETIME_SECONDS = 3700;
+
 /** `run` holds or awaits a place in the engine's queue. The others hold none. */
 export type Role = 'run' | 'kept' | 'install' | 'swarm';
 
@@ -38,13 +41,18 @@ export function labelsFor(task: string, role: Role, lifetimeMs: number): Record<
   };
 }
 
+/** Whether something that carries our labels has outlived its lifetime. */
+export function hasExpired(labels: Record<string, string>, ageSeconds: number): boolean {
+  return ageSeconds > (Number(labels[LABEL.lifetime]) || LONGEST_LIFETIME_SECONDS);
+}
+
 /** Tells tasks apart on a shared worker: two Pandora servers both call their first task md5("1"). */
 export function taskKey(task: string): string {
   return createHash('md5').update(`${hostname()}\n${task}`).digest('hex').slice(0, 10);
 }
 
 /** A name that Docker accepts, in which people can recognise the task. `part` tells its containers apart. */
-export function nameFor(task: string, part = ''): string {
+export function nameFor(task: string, part = '', taskLength = 32): string {
   const slug = (text: string): string => text.replace(/[^A-Za-z0-9]+/g, '-').slice(0, 32);
-  return ['pandora_playwright', slug(task), taskKey(task), slug(part)].filter(Boolean).join('_');
+  return ['pandora_playwright', slug(task).slice(0, taskLength), taskKey(task), slug(part)].filter(Boolean).join('_');
 }

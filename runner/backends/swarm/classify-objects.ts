@@ -1,6 +1,6 @@
 /** What a listing of our services and secrets says about leftovers and overlapping runs. Pure. */
-import { LONGEST_LIFETIME_SECONDS } from '../docker/classify-containers.ts';
-import { LABEL, taskKey } from '../docker/labels.ts';
+import { createHash } from 'node:crypto';
+import { hasExpired, LABEL, nameFor } from '../docker/labels.ts';
 import type { SwarmObject } from './requests.ts';
 
 export interface Classified {
@@ -34,7 +34,7 @@ export function classifyObjects(
   for (const { kind, ID, CreatedAt, Spec } of objects) {
     const owner = Spec.Labels[LABEL.owner] ?? '';
     const ageSeconds = (nowMs - Date.parse(CreatedAt)) / 1000;
-    const expired = ageSeconds > (Number(Spec.Labels[LABEL.lifetime]) || LONGEST_LIFETIME_SECONDS);
+    const expired = hasExpired(Spec.Labels, ageSeconds);
     // This process could not remove it after an earlier run of its own.
     const forgotten = owner === me.owner && Spec.Name === me.name;
     const entry = { kind, ID, ageSeconds, leftover: expired || forgotten || isAlive(owner) === false };
@@ -48,6 +48,5 @@ export function classifyObjects(
 
 /** At most 48 characters: a secret's name adds 16, and Swarm allows it 64. `part` tells a run's services apart. */
 export function serviceName(task: string, part = ''): string {
-  const plain = (text: string, length: number): string => text.replace(/[^A-Za-z0-9]/g, '').slice(0, length);
-  return ['pandora_playwright', plain(task, 12), taskKey(task), plain(part, 5)].filter(Boolean).join('_');
+  return nameFor(task, part && createHash('md5').update(part).digest('hex').slice(0, 9), 8);
 }

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { StateStore } from '../../../plugin/state/store.ts';
-import { readLocations, settingsAt } from '../../../plugin/task/locations.ts';
+import { readLocations, workersOf } from '../../../plugin/task/locations.ts';
 import { readSettings } from '../../../plugin/task/read-settings.ts';
 import { sshTarget } from '../../../plugin/task/ssh-target.ts';
 import { tempDir } from '../../support/files.ts';
@@ -74,7 +74,7 @@ test("a location logs in as the task does, unless its line says otherwise, and t
     ssh_credential: btoa(JSON.stringify({ user: 'stored', password: 'pw' })),
   });
   const state = new StateStore(tempDir());
-  const targets = readLocations(settings).lines.map((line) => sshTarget(settingsAt(settings, line), '/keys', state));
+  const targets = workersOf(settings).map(({ name, ssh }) => ssh && sshTarget({ name, ssh }, settings, '/keys', state));
   expect(await Promise.all(targets)).toMatchObject([
     { host: 'old', port: 22, user: 'stored', password: 'pw', hostKey: { expected: PIN } },
     { host: 'new', port: 2222, user: 'monitor', password: 'pw', hostKey: { expected: undefined } },

@@ -13,7 +13,8 @@ const DEFAULTS = Object.fromEntries(
 const [ONE, OTHER] = [`SHA256:${'a'.repeat(43)}`, `SHA256:${'b'.repeat(43)}`];
 
 function target(settings: Partial<Settings>, { keys = tempDir(), state = new StateStore(tempDir()) } = {}) {
-  return sshTarget({ ...DEFAULTS, ssh_address: 'Worker.example', ssh_password: 'plain', ...settings }, keys, state);
+  const all = { ...DEFAULTS, ssh_address: 'Worker.example', ssh_password: 'plain', ...settings };
+  return sshTarget({ name: '', ssh: { host: all.ssh_address, port: all.ssh_port } }, all, keys, state);
 }
 
 test.each([

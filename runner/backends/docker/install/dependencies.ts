@@ -48,6 +48,8 @@ export class Dependencies {
   readonly #container: DockerOptions;
   readonly #scope: Scope;
   readonly #installs = new Map<string, Promise<Installed>>();
+  /** For each image that was provided, the way to make it again. */
+  readonly #makers = new Map<string, () => Promise<string>>();
 
   constructor(engine: Engine, options: Options, container: DockerOptions, scope: Scope) {
     this.#engine = engine;
@@ -70,6 +72,16 @@ export class Dependencies {
     };
   }
 
+  /**
+   * Installs again if `image` was provided and has gone since, and says whether it did. Another run may prune an image
+   * at any time until a container uses it.
+   */
+  async restore(image: string): Promise<boolean> {
+    const make = this.#makers.get(image);
+    if (!make || (await this.#engine.hasImage(image, this.#scope.deadline.signal))) return false;
+    return (await make()) === image;
+  }
+
   async #install(named: string, { root, origin, project }: Needs): Promise<Installed> {
     const { deadline, announce } = this.#scope;
     const { manager = project.packageManager, flags, obtain, ...given } = this.#options;
@@ -84,9 +96,12 @@ export class Dependencies {
       spec,
       origin: project.installRoot === '.' ? origin : `${origin}/${project.installRoot}`,
     };
-    const image = await new SharedInstall(this.#engine, install, this.#container, deadline).image(() =>
-      announce?.(`Installing with ${manager} in ${install.origin}, on ${base}`),
-    );
+    const make = (): Promise<string> =>
+      new SharedInstall(this.#engine, install, this.#container, deadline).image(() =>
+        announce?.(`Installing with ${manager} in ${install.origin}, on ${base}`),
+      );
+    const image = await make();
+    this.#makers.set(image, make);
     return { image, base, inputs };
   }
 

@@ -1,5 +1,5 @@
 import { expect, test, vi } from 'vitest';
-import { openBackend } from '../../../../plugin/backends/open-backend.ts';
+import { openLocations } from '../../../../plugin/backends/open-locations.ts';
 import { StateStore } from '../../../../plugin/state/store.ts';
 import type { Runtime } from '../../../../runner/backends/backend.ts';
 import { EngineRefusal } from '../../../../runner/backends/docker/connection.ts';
@@ -22,7 +22,8 @@ async function installed(version: string, settings?: object, images: string[] = 
   const devDependencies = { '@playwright/test': version, '@types/node': '*' };
   const dir = writeTree({ 'playwright.config.ts': '', 'package.json': JSON.stringify({ devDependencies }) });
   const { task, plan, scope } = await taskOn(dir, settings);
-  const backend = await openBackend(task, { state: new StateStore(tempDir()) }, scope);
+  const { list } = await openLocations(task, { state: new StateStore(tempDir()) }, scope);
+  const { backend } = list[0] ?? expect.unreachable();
   if (task.settings.scheduler !== 'swarm') await backend.connect();
   return backend.install(plan.jobs[0] ?? expect.unreachable());
 }
