@@ -18,7 +18,7 @@ import { openLocations } from './backends/open-locations.ts';
 import type { Memory } from './memory/memory.ts';
 import type { Claim } from './memory/ownership.ts';
 import { recallUsedCodes, rememberUsedCodes } from './memory/used-codes.ts';
-import { type Evidence, noEvidence } from './outputs/evidence/evidence.ts';
+import { Evidence } from './outputs/evidence/evidence.ts';
 import { type Analysis, analyse, NO_ANALYSIS } from './report/analysis.ts';
 import { planRequest, type RunFlags } from './task/plan-request.ts';
 import type { Task } from './task/task.ts';
@@ -56,7 +56,7 @@ export interface Run extends AsyncDisposable {
 
 /** Never throws: what went wrong is a fault in the verdicts. */
 export async function measure(task: Task, memory: Memory, options: MeasureOptions, scope: Scope): Promise<Run> {
-  const { flags, evidence = noEvidence(), observers = [] } = options;
+  const { flags, evidence = new Evidence(task, scope.redactor), observers = [] } = options;
   const [{ state }, { redactor, deadline }] = [memory, scope];
   const beganAtMs = Math.round(Date.now() - (deadline.totalMs - (deadline.endsAtMs - performance.now())));
   const plan = await planFor(task.source, planRequest(task, { ...flags, evidence }), scope);
@@ -76,7 +76,7 @@ export async function measure(task: Task, memory: Memory, options: MeasureOption
   await rememberUsedCodes(state, observations);
 
   const claimed = await claimAgents(atCommit(vote(located), plan, redactor), plan, memory, redactor);
-  const verdicts = evidence.keep(claimed.verdicts);
+  const verdicts = await evidence.finish(claimed.verdicts);
   const measured = verdicts.tests.length > 0;
   return {
     task,

@@ -7,8 +7,7 @@ import { EXIT, type ExitCode, HelpShown, UsageError } from '../exit-code.ts';
 import { markGood, measure } from '../measure.ts';
 import { recall, remember } from '../memory/memory.ts';
 import { discoveryOutput } from '../outputs/discovery/discovery-output.ts';
-import { debugEvidence } from '../outputs/evidence/debug.ts';
-import { keepIncidents } from '../outputs/evidence/keep-incidents.ts';
+import { monitorEvidence } from '../outputs/evidence/evidence.ts';
 import type { Output } from '../outputs/output.ts';
 import { milestones, traceTask } from '../outputs/terminal/milestones.ts';
 import { withWarnings } from '../report/agent.ts';
@@ -42,14 +41,17 @@ async function monitor(args: MonitorArgs): Promise<ExitCode> {
   traceTask(task, scope);
 
   const memory = await recall(task, schedule);
-  using evidence = await debugEvidence(task, scope);
+  using evidence = monitorEvidence(task, scope);
   const flags = { projectDirs: args.projectDir };
   const backend = { idleMs: IDLE_INTERVALS * schedule.intervalSeconds * 1000 };
   const observers = [milestones(scope.trace)];
   await using run = await measure(task, memory, { flags, backend, evidence, observers, analyse: true }, scope);
   const { report, learnt } = reportFor(run, memory.task, schedule);
   await markGood(run);
-  const kept = withWarnings(keepIncidents(report, { ...run, evidence }), await remember(task, memory, learnt));
+  const kept = withWarnings(report, [
+    ...evidence.keep(report, run.verdicts),
+    ...(await remember(task, memory, learnt)),
+  ]);
   for (const { name, alias, modules } of kept.agents)
     scope.trace(`Agent ${name} [${alias}]: ${modules.length} modules`);
   const delivered = await output.deliver(kept, deliverySignal(), scope.trace);

@@ -2,9 +2,9 @@ import { join } from 'node:path';
 import { recordingHints } from '../../runner/analysis/recording-hints.ts';
 import { withWarnings } from '../../runner/verdict/judge.ts';
 import type { Run } from '../measure.ts';
-import { folderEvidence } from '../outputs/evidence/folder-evidence.ts';
-import { claimOutput, writePage } from '../outputs/evidence/output-folder.ts';
-import { PAGE_FILE } from '../outputs/page/page.ts';
+import { Evidence } from '../outputs/evidence/evidence.ts';
+import { claimOutput, writePage } from '../outputs/evidence/export.ts';
+import { PAGE_FILE } from '../outputs/evidence/page.tsx';
 import { progress } from '../outputs/terminal/progress.ts';
 import { type Left, showRun } from '../outputs/terminal/show-run.ts';
 import { terminalStyle } from '../outputs/terminal/style.ts';
@@ -23,18 +23,20 @@ export async function runAndShow(manualRun: ManualRun, keeping: Keeping): Promis
   const [{ task, scope }, style] = [manualRun, terminalStyle()];
   const folder = claimOutput(keeping.output);
   const request = { keepPassed: keeping.keep === true, htmlReport: true };
-  using evidence = folderEvidence({ path: folder, shown: folder }, request, task, scope.redactor);
+  using evidence = new Evidence(task, scope.redactor, {
+    exported: { folder: { path: folder, shown: folder }, request },
+  });
   const run = await measureByHand(manualRun, { evidence, observers: [progress(scope.redactor, style)] });
 
-  const { kept } = evidence;
+  const { reports } = evidence;
   const hints = run.plan.files?.kind === 'file' ? recordingHints(run.plan.files.text) : [];
   const shown = shownRun(withWarnings(run.verdicts, hints, scope.redactor), task, scope.redactor);
-  const pages: Left['pages'] = (kept?.reports ?? []).map((path) => ["Playwright's report", join(folder, path)]);
-  if (kept && !keeping.report) pages.push(['Report', join(folder, PAGE_FILE)]);
+  const pages: Left['pages'] = (reports ?? []).map((path) => ["Playwright's report", join(folder, path)]);
+  if (reports && !keeping.report) pages.push(['Report', join(folder, PAGE_FILE)]);
   try {
     if (keeping.report) pages.push(['Report', writePage(shown, keeping.report)]);
   } finally {
-    showRun(shown, { folder: kept && folder, pages }, style);
+    showRun(shown, { folder: reports && folder, pages }, style);
   }
   return run;
 }

@@ -39,7 +39,7 @@ export function testFindings(test: TestOutcome, knownPhases: readonly string[], 
     phases: [...test.phases.map((phase) => recordedPhase(phase, test.seconds !== undefined)), ...unreached],
     page: objectOf(readings.map(([measure, { value }]) => [measure, Number(value.toFixed(measure === 'cls' ? 4 : 1))])),
     metrics: objectOf(metrics.map(({ name, data }) => [name, data])),
-    clues: test.verdict === 'failed' ? cluesIn(test.page) : undefined,
+    clues: cluesIn(test.page),
     screenshot: test.screenshot ? true : undefined,
     from: test.location,
     locations: recordedLocations(test.locations),
@@ -68,7 +68,7 @@ function recordedLocations(byLocation: readonly LocationVerdict[] = []): Finding
   return recorded.length > 0 ? recorded : undefined;
 }
 
-function recordedPhase({ name, status, startSeconds, seconds }: Phase, timed: boolean): RecordedPhase {
+export function recordedPhase({ name, status, startSeconds, seconds }: Phase, timed: boolean): RecordedPhase {
   const times = timed && status !== 'skipped' && { start: toMs(startSeconds), ms: toMs(seconds) };
   return { name, status: status === 'passed' ? undefined : status, ...times };
 }

@@ -22,6 +22,7 @@ export async function buildBundle(entry = join(ROOT, 'plugin', 'main.ts'), outfi
     supported: { 'dynamic-import': false },
     // Its default build is UMD, whose requires esbuild cannot follow.
     alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' },
+    loader: { '.css': 'text' },
     banner: {
       js: `#!/usr/bin/env node\n'use strict';const importMetaUrl=require('node:url').pathToFileURL(__filename).href;`,
     },

@@ -63,7 +63,7 @@ test("debug keeps the failed attempt's evidence, masked and readable, and only t
   }
   for (const path of ['.', ...filesIn(folder).filter((name) => !name.startsWith('.'))]) {
     const stats = statSync(join(folder, path));
-    expect(stats.mode & 0o777, path).toBe(stats.isDirectory() ? 0o755 : 0o644);
+    expect(stats.mode & 0o777, path).toBe(stats.isDirectory() ? 0o750 : 0o640);
   }
 
   // The contract image has no ffmpeg. As frames, the first attachment is larger than all that the journal may hold.
@@ -103,7 +103,7 @@ test("debug keeps the failed attempt's evidence, masked and readable, and only t
   const modes = ['../..', '..', '.', 'record.json', 'video.webm'].map(
     (path) => statSync(join(kept, path)).mode & 0o777,
   );
-  expect(modes).toEqual([0o755, 0o755, 0o755, 0o644, 0o644]);
+  expect(modes).toEqual([0o755, 0o750, 0o770, 0o640, 0o640]);
 });
 
 test.skipIf(NO_SSHD)('evidence comes back from a remote worker', async () => {

@@ -36,20 +36,21 @@ test('the page of test --report shows a run in Chromium, by itself, and page tex
 
       await expect(page).toHaveTitle('Playwright run: 1 passed, 1 failed');
       await expect(page.locator('h2')).toHaveText(['buy ' + markup, 'fine']);
-      await expect(page.getByRole('rowheader')).toHaveText(['open', markup]);
-      await expect(page.locator('pre')).toContainText(markup);
+      await expect(page.getByRole('rowheader')).toHaveText(['open', markup + ' failed']);
+      await expect(page.locator('.problem')).toContainText(markup);
       await expect(page.locator('dt:text-is("banner") + dd')).toHaveText(markup);
       await expect(page.locator('script, a, [onerror]')).toHaveCount(0);
       await expect(page.locator('img')).toHaveJSProperty('naturalWidth', 1920);
       expect(events).toEqual(['request']);
 
-      const [open, failed] = await Promise.all((await page.locator('.bar').all()).map((bar) => bar.boundingBox()));
+      const [open, failed] = await Promise.all((await page.locator('.timeline .track div').all()).map((bar) => bar.boundingBox()));
       expect(open.width).toBeGreaterThan(5);
       expect(failed.x).toBeGreaterThanOrEqual(open.x + open.width - 2);
 
-      await expect(page.locator('body')).toHaveCSS('background-color', 'rgb(244, 245, 247)');
+      await expect(page.locator('html')).toHaveCSS('background-color', 'rgb(244, 245, 247)');
       await page.emulateMedia({ colorScheme: 'dark' });
-      await expect(page.locator('body')).toHaveCSS('background-color', 'rgb(16, 19, 24)');
+      await expect(page.locator('html')).toHaveCSS('background-color', 'rgb(16, 19, 24)');
+      await expect(page.locator('.card').first()).toHaveCSS('background-color', 'rgb(34, 34, 34)');
       await page.setViewportSize({ width: 360, height: 700 });
       expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
 

@@ -5,7 +5,7 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { Redactor } from '../../docker/protocol/redactor/redactor.ts';
 import { recall } from '../../plugin/memory/memory.ts';
 import { recallUsedCodes } from '../../plugin/memory/used-codes.ts';
-import { pruneIncidents } from '../../plugin/outputs/evidence/incidents.ts';
+import { prune } from '../../plugin/outputs/evidence/run-store.ts';
 import { md5 } from '../../plugin/report/identity.ts';
 import { StateStore } from '../../plugin/state/store.ts';
 import { KEPT_RECORD_FILE, parseKeptRunFolder } from '../../plugin/view/formats/kept-runs.ts';
@@ -63,7 +63,7 @@ test('a last good commit still runs while its host is down', async () => {
 
 test('a kept incident stays, and its run record opens whole', () => {
   const folder = restore('incidents');
-  pruneIncidents(folder, AT);
+  prune(folder, AT);
   const [name = ''] = readdirSync(folder).filter(parseKeptRunFolder);
   expect(parseKeptRunFolder(name)).toEqual({ agent: `a${md5('pay')}`, since: AT, at: AT });
   const record = readFileSync(join(folder, name, KEPT_RECORD_FILE), 'utf8');

@@ -3,7 +3,7 @@ import type { Browser, BrowserContextOptions, Page } from '@playwright/test';
 import { PNG } from 'pngjs';
 import { afterAll, afterEach, beforeAll, beforeEach, expect, onTestFinished } from 'vitest';
 import { PACKAGE_NAME } from '../../plugin/view/formats/addresses.ts';
-import { INCIDENTS_FOLDER, KEPT_FILES, KEPT_RECORD_FILE, keptRunFolder } from '../../plugin/view/formats/kept-runs.ts';
+import { KEPT_FILES, KEPT_RECORD_FILE, keptRunFolder, STORE_FOLDER } from '../../plugin/view/formats/kept-runs.ts';
 import type { RunRecord } from '../../plugin/view/formats/run-record.ts';
 import { VIEW_TOOLS } from '../../scripts/environment/system-tools.ts';
 import { writeFiles } from '../../scripts/files.ts';
@@ -79,10 +79,12 @@ export function useConsole(fill: () => Promise<void>) {
     /** Leaves a run's evidence where the runner does, and returns that folder. */
     keep(title: string, record: RunRecord, screenshotWidth: number): string {
       const name = keptRunFolder({ agent: agentNameOf(title), ...record });
-      const folder = join(standIn.debugRoot, INCIDENTS_FOLDER, record.task, name);
+      const folder = join(standIn.debugRoot, STORE_FOLDER, record.task, name);
       writeFiles(folder, {
         ...Object.fromEntries(Object.entries(KEPT_FILES).map(([kind, file]) => [file, `the ${kind}`])),
         [KEPT_FILES.screenshot]: png(screenshotWidth),
+        [KEPT_FILES['last-good']]: png(screenshotWidth + 1),
+        [KEPT_FILES.details]: '{"v":1}',
         [KEPT_RECORD_FILE]: JSON.stringify(record),
       });
       return folder;

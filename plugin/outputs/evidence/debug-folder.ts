@@ -3,6 +3,7 @@ import {
   constants,
   existsSync,
   fchmodSync,
+  fchownSync,
   fstatSync,
   lstatSync,
   mkdirSync,
@@ -11,6 +12,7 @@ import {
   readlinkSync,
   renameSync,
   rmdirSync,
+  statSync,
 } from 'node:fs';
 import { basename, dirname, join, resolve, sep } from 'node:path';
 import { codeOf, Fault } from '../../../runner/fault.ts';
@@ -30,7 +32,7 @@ export interface HeldFolder extends Disposable {
 const MAX_LINKS = 20;
 
 /**
- * Opens the folder that `debug_directory` names, making it if need be. We are root, and Pandora's web user can write
+ * Opens a folder below the debug root, making it if need be. We are root, and Pandora's web user can write
  * to the folders above it: so each is opened from its parent's descriptor, and only root's links are followed.
  * Throws a `Fault` if the folder must not be used, and the system's error if it cannot be.
  */
@@ -43,12 +45,26 @@ export function openDebugFolder(root: string, directory: string, namedAfterTask 
   makeWay(join(parent.path, name), namedAfterTask);
   const folder = enter(parent, name, 0);
   try {
-    if (isOursAlone(fstatSync(folder.fd)) && claim(folder.path)) return folder;
-    throw unusable(`${path} holds files that this plugin did not put there, or is open to other users`);
+    if (!isOursAlone(fstatSync(folder.fd)) || !claim(folder.path))
+      throw unusable(`${path} holds files that this plugin did not put there, or is open to other users`);
+    shareWithConsole(folder);
+    return folder;
   } catch (thrown) {
     folder[Symbol.dispose]();
     throw thrown;
   }
+}
+
+/** Closes a folder to all but its owner and the web server's group, which what is made in it then inherits. */
+function shareWithConsole({ fd, shown }: HeldFolder): void {
+  if (process.getuid?.() === 0) fchownSync(fd, -1, groupAbove(shown));
+  fchmodSync(fd, 0o2750);
+}
+
+/** The nearest group other than root's. Pandora gives its spool the web server's. */
+function groupAbove(path: string): number {
+  const parent = dirname(path);
+  return parent === path ? 0 : statSync(parent).gid || groupAbove(parent);
 }
 
 /**

@@ -7,7 +7,7 @@ import type { Story } from '../model/story.ts';
 import { Link } from '../parts/link.tsx';
 import { Empty, LoadState } from '../parts/states.tsx';
 import { useLive } from '../use-live.ts';
-import { RunDetails } from './run-details.tsx';
+import { KeptRun } from './evidence.tsx';
 
 /** The run that the address names, or else the latest. */
 export function ChosenRun({ story, address }: { story: Story; address: Address }): JSX.Element {
@@ -40,7 +40,7 @@ export function ChosenRun({ story, address }: { story: Story; address: Address }
           {isLatest ? <span>Latest</span> : <Link to={{ ...address, run: undefined }}>Latest</Link>}
         </nav>
       </header>
-      {run && <RunDetails story={story} run={run} />}
+      {run && <KeptRun story={story} run={run} />}
       {!run && address.run && <OutsideRange key={address.run} story={story} at={address.run} />}
       {!run && !address.run && <Empty title="No run yet">Its result appears here when the task has run.</Empty>}
     </section>
@@ -51,7 +51,7 @@ export function ChosenRun({ story, address }: { story: Story; address: Address }
 function OutsideRange({ story, at }: { story: Story; at: string }): JSX.Element {
   const live = useLive(at, async () => ({ run: readRecord((await api.run(story.agent.name, at)) ?? '') }));
   if (!live.data) return <LoadState live={live} what="the run" />;
-  if (live.data.run) return <RunDetails story={story} run={live.data.run} />;
+  if (live.data.run) return <KeptRun story={story} run={live.data.run} />;
   return (
     <Empty title="That run's record is gone">
       Pandora purges text after 7 days, unless it is set otherwise. A longer range may still show the run's times.

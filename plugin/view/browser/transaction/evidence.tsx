@@ -4,6 +4,8 @@ import { fileUrl } from '../api.ts';
 import { moment } from '../format.ts';
 import type { Run } from '../model/run.ts';
 import type { Story } from '../model/story.ts';
+import { isOutdated } from '../model/transaction.ts';
+import { RunView } from '../run/run-view.tsx';
 
 interface Props {
   story: Pick<Story, 'agent' | 'mayManage'>;
@@ -15,6 +17,20 @@ const LINKS = [
   { kind: 'trace', label: 'Trace', hint: 'Open it with: npx playwright show-trace trace.zip' },
   { kind: 'error-context', label: 'Page as text', hint: "The error, the page's outline and the test's source" },
 ] as const;
+
+export function KeptRun({ story, run }: { story: Story; run: Run }): JSX.Element {
+  return (
+    <RunView
+      run={run}
+      now={story.now}
+      usualTimes={story.steps}
+      faded={run.at === story.latest?.at && isOutdated(story)}
+      screenshot={mayHaveScreenshot(run) && <Screenshot key={run.at} story={story} run={run} />}
+    >
+      <EvidenceLinks story={story} run={run} />
+    </RunView>
+  );
+}
 
 /** A run without a record does not say whether it had one. */
 export function mayHaveScreenshot({ screenshot, files, rebuilt, verdict }: Run): boolean {

@@ -1,35 +1,13 @@
 import type { JSX } from 'preact';
 import { useMemo } from 'preact/hooks';
-import type { RecordedLocation } from '../../formats/run-record.ts';
 import type { Address } from '../address.ts';
 import { dayAndClock, duration, moment, NONE } from '../format.ts';
 import { type LocationHistory, locationHistories, type Slot } from '../model/locations.ts';
-import { type Run, stateOf } from '../model/run.ts';
+import { stateOf } from '../model/run.ts';
 import type { Story } from '../model/story.ts';
 import { VERDICTS } from '../model/transaction.ts';
-import { Badge } from '../parts/badge.tsx';
 import { Link } from '../parts/link.tsx';
-
-/** What each location made of one run, side by side. */
-export function RunLocations({ run: { locations, from } }: { run: Run }): JSX.Element | null {
-  if (!locations?.length) return null;
-  return (
-    <ul class="run-locations" aria-label="Locations">
-      {locations.map((seen) => (
-        <li key={seen.name} class={VERDICTS[seen.verdict].condition}>
-          <b>{seen.name}</b> <span class="figure">{duration(seen.ms)}</span>{' '}
-          <Badge condition={VERDICTS[seen.verdict].condition} label={labelOf(seen)} />{' '}
-          {seen.name === from && <span class="muted">Steps shown </span>}
-          {seen.error && (
-            <span class="reason" title={seen.error}>
-              {seen.error}
-            </span>
-          )}
-        </li>
-      ))}
-    </ul>
-  );
-}
+import { locationLabel } from '../run/run-view.tsx';
 
 /** Each location over the range, on one time axis and one scale. */
 export function Locations({ story, address }: { story: Story; address: Address }): JSX.Element | null {
@@ -107,12 +85,8 @@ function Bar({
       class={VERDICTS[verdict].condition}
       style={{ '--share': share }}
       to={{ ...address, run: String(at) }}
-      title={`${moment(at)}: ${labelOf(notable)}, ${duration(ms)}`}
+      title={`${moment(at)}: ${locationLabel(notable)}, ${duration(ms)}`}
       tabIndex={-1}
     />
   );
-}
-
-function labelOf({ verdict }: RecordedLocation): string {
-  return verdict === 'fault' ? 'Out' : VERDICTS[verdict].label;
 }

@@ -38,16 +38,27 @@ final class KeptRuns
         return $folder === null ? null : self::fileIn($folder, self::FILES[$kind][0]);
     }
 
+    /** A file in a folder of the store that is no task's. */
+    public static function read(string $folder, string $name): ?string
+    {
+        $path = self::fileIn(self::root() . "/$folder", $name);
+        return $path === null ? null : (string) file_get_contents($path);
+    }
+
+    private static function root(): string
+    {
+        return Console::plain(Console::setting('remote_config')) . '/discovery/tmp/playwright/.incidents';
+    }
+
     /** @return array<int, string> By the run's time. */
     private static function folders(Agent $agent): array
     {
         $task = $agent->taskMd5();
-        $root = Console::plain(Console::setting('remote_config')) . '/discovery/tmp/playwright';
         // The evidence holds the record and the screenshot, so it is for those who may see both modules.
         if ($task === null || $agent->module(Agent::SCREENSHOT) === null) {
             return [];
         }
-        $parent = "$root/.incidents/$task";
+        $parent = self::root() . "/$task";
         $folders = [];
         foreach (is_dir($parent) && is_readable($parent) ? scandir($parent) : [] as $name) {
             if (preg_match('/^(a[0-9a-f]{32})-[0-9]+-([0-9]+)$/D', $name, $match) === 1 && $match[1] === $agent->name) {
@@ -62,7 +73,7 @@ final class KeptRuns
     {
         $path = "$folder/$name";
         // Not by `realpath`, whose answers PHP keeps from one request to the next.
-        $links = array_filter([$path, $folder, dirname($folder), dirname($folder, 2)], 'is_link');
+        $links = array_filter(array_unique([$path, $folder, dirname($folder), self::root()]), 'is_link');
         return $links === [] && is_file($path) && is_readable($path) ? $path : null;
     }
 }

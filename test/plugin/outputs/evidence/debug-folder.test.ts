@@ -68,7 +68,7 @@ test('an empty folder that others could write to is made anew', () => {
   mkdirSync(join(root, 'shop'));
   chmodSync(join(root, 'shop'), 0o777);
   using folder = openDebugFolder(root, 'shop');
-  expect(statSync(folder.shown).mode & 0o777).toBe(0o755);
+  expect(statSync(folder.shown).mode & 0o777).toBe(0o750);
 });
 
 test.skipIf(process.getuid?.() !== 0)("the root may be root's link, but not another user's", () => {

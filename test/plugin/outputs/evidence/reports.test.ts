@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { manifestJson } from '../../../../plugin/outputs/evidence/manifest.ts';
 import { markdownReport } from '../../../../plugin/outputs/evidence/markdown.ts';
-import { htmlPage } from '../../../../plugin/outputs/page/page.ts';
+import { htmlPage } from '../../../../plugin/outputs/evidence/page.tsx';
 import type { ShownRun } from '../../../../plugin/report/shown-run.ts';
 import { Fault } from '../../../../runner/fault.ts';
 import type { Step, TestOutcome } from '../../../../runner/verdict/verdicts.ts';
@@ -34,11 +34,11 @@ function shown(text: string, changes: Partial<TestOutcome> = {}): ShownRun {
 test('no text changes the markup of the page', () => {
   const tagsOf = (text: string) =>
     htmlPage(shown(text), { links: true })
-      .match(/<[^>]*>/g)
-      ?.map((tag) => tag.replace(/title="[^"]*"/, ''));
+      .replace(/<div title="[^"]*"/g, '<div')
+      .match(/<[^>]*>/g);
   holds(
     fc.property(anyText, (text) => {
-      expect(tagsOf(`x${text}`)).toEqual(tagsOf('x'));
+      expect(tagsOf(`x${text}x\nx`)).toEqual(tagsOf('x\nx'));
     }),
   );
 });
@@ -48,23 +48,24 @@ test('a bar lies where its step did: from 1 s to 3 s of 4', () => {
 });
 
 test.each([
-  [{ name: 'Page LCP', data: 0.02298, unit: 's' }, '<dd>23 <small>ms</small></dd>'],
-  [{ name: 'Page LCP', data: 2.5, unit: 's', status: 'CRITICAL' }, '<div class="bad"'],
+  [{ name: 'Page LCP', data: 0.02298, unit: 's' }, '<dd>23 ms</dd>'],
+  [{ name: 'Page LCP', data: 2.5, unit: 's', status: 'CRITICAL' }, '<div class="down"'],
   [{ name: 'Requests', data: 16859, unit: 'requests' }, '<dd>16,859</dd>'],
   [{ name: 'order', data: 20260802.125 }, '<dd>20260802.125</dd>'],
-  [
-    { name: 'Failed requests', data: 1, description: 'Whole test.\n500 GET /a' },
-    '<h3>Failed requests</h3><pre>500 GET /a</pre>',
-  ],
 ] as const)('the metric %j shows as %s', (metric, markup) => {
   const run = shown('x');
   run.tests[0]?.agent.modules.push({ type: 'generic_data', marker: 'pw:metric:m', ...metric });
   expect(htmlPage(run, { links: false })).toContain(markup);
 });
 
+test('the page lists the requests that failed in a run that passed', () => {
+  const page = { failedRequests: { value: 1, offenders: ['500 GET /a'] } };
+  expect(htmlPage(shown('x', { verdict: 'passed', page }), { links: false })).toMatch(/Failed requests.*500 GET \/a/);
+});
+
 test('the page links to the evidence only where it lies beside it', () => {
   const run = shown('x', { evidence: [{ kind: 'trace', path: 'x/trace.zip' }] });
-  expect(htmlPage(run, { links: true })).toContain('<a href="x/trace.zip">Trace</a>');
+  expect(htmlPage(run, { links: true })).toContain('href="x/trace.zip">Trace</a>');
   expect(htmlPage(run, { links: false })).not.toContain('<a ');
 });
 

@@ -1,9 +1,19 @@
+/** A run as files for people: in the debug folder, or where `test` is told to put it. */
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { codeOf, Fault, messageOf } from '../../../runner/fault.ts';
 import type { ShownRun } from '../../report/shown-run.ts';
-import { htmlPage, PAGE_FILE } from '../page/page.ts';
-import { claim } from './draft.ts';
+import { claim, type Draft } from './draft.ts';
+import { manifestJson, REPORT_FILE } from './manifest.ts';
+import { markdownReport } from './markdown.ts';
+import { htmlPage, PAGE_FILE } from './page.tsx';
+
+/** What an exported run has beside its tests' files. */
+export function writeReports(draft: Draft, shown: ShownRun): void {
+  draft.write(REPORT_FILE, markdownReport(shown));
+  draft.write(PAGE_FILE, htmlPage(shown, { links: true }));
+  draft.write('manifest.json', manifestJson(shown));
+}
 
 /** Makes or takes over the folder that `test --output` names, and returns its absolute path. */
 export function claimOutput(folder: string): string {
