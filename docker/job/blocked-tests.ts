@@ -1,4 +1,5 @@
 import { type Frame, GLOBAL_SETUP } from '../protocol/frames.ts';
+import type { JobClock } from './job-clock.ts';
 import type { Launch } from './launch.ts';
 import { PlaywrightProcess } from './playwright-process.ts';
 
@@ -8,14 +9,14 @@ import { PlaywrightProcess } from './playwright-process.ts';
  */
 export class BlockedTests {
   readonly #list: () => Promise<void>;
-  readonly #deadlineAtMs: number;
+  readonly #clock: JobClock;
   #timer?: NodeJS.Timeout;
   #playwright?: PlaywrightProcess;
   #listing?: Promise<void>;
   #wanted = true;
 
-  constructor(launch: Launch, args: string[], deadlineAtMs: number, send: (frame: Frame) => void) {
-    this.#deadlineAtMs = deadlineAtMs;
+  constructor(launch: Launch, args: string[], clock: JobClock, send: (frame: Frame) => void) {
+    this.#clock = clock;
     this.#list = async () => {
       this.#playwright = new PlaywrightProcess(launch);
       await this.#playwright.run([...args, '--list'], (frame) => {
@@ -31,7 +32,7 @@ export class BlockedTests {
     const start = (): void => {
       this.#listing ??= this.#list().catch(() => {});
     };
-    if (frame.type === 'begin') this.#timer = setTimeout(start, (this.#deadlineAtMs - Date.now()) / 3);
+    if (frame.type === 'begin') this.#timer = setTimeout(start, this.#clock.leftMs() / 3);
     else if (frame.type === 'result' && frame.result.status === 'passed') this.stop();
     else start();
   }

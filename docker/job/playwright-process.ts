@@ -79,6 +79,11 @@ export class PlaywrightProcess {
     }
   }
 
+  /** As Ctrl-C does: the tests that run are stopped, and still get their results, screenshots and traces. */
+  interrupt(): void {
+    this.#child.kill('SIGINT');
+  }
+
   /** Ends its process group. A browser has a group of its own, and exits when its pipe closes. */
   kill(): void {
     this.renewed = undefined;

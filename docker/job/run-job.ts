@@ -2,14 +2,14 @@ import { readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Writable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { SAMPLE_MS } from '../health/cpu-watch.ts';
 import { type OpenNetwork, openNetwork } from '../network/network.ts';
-import { exhaustedHeap } from '../playwright/internals/signs.ts';
 import { exactFileArgument } from '../project/path-pattern.ts';
 import type { Frame, JobEnd } from '../protocol/frames.ts';
 import { frameLines } from '../protocol/framing.ts';
 import { JobFault } from '../protocol/job-fault.ts';
 import { JOB, type JobSpec } from '../protocol/job-spec.ts';
-import { SAMPLE_MS } from '../witness/cpu-watch.ts';
+import { JobClock } from './job-clock.ts';
 import { type Launch, prepareLaunch } from './launch.ts';
 import { PlaywrightProcess } from './playwright-process.ts';
 import { Relay } from './relay.ts';
@@ -38,29 +38,31 @@ export async function runJob(dir: string, { output, stop, network, start }: JobC
   const tooLate = sleep(Math.max(0, spec.budgetMs) + LAST_FRAME_MS);
   const relay = new Relay(dir, spec.options, { send, flushed });
   const heartbeat = setInterval(() => relay.heartbeat(), SAMPLE_MS);
-  const deadlineAtMs = Date.now() + spec.budgetMs;
-  const over = new AbortController();
   let playwright: PlaywrightProcess | undefined;
+  const clock = new JobClock(spec.budgetMs, () => playwright?.interrupt());
   const work = async (): Promise<Ending> => {
     writeFileSync(join(dir, JOB.options), JSON.stringify(spec.options));
-    const { env, watchProxy } = await (network?.(spec) ?? openNetwork(dir, spec));
-    const proxy = await watchProxy?.(send);
+    const { env, reachProxy } = await (network?.(spec) ?? openNetwork(dir, spec));
+    const proxy = await reachProxy?.();
     const launch = prepareLaunch(dir, { ...spec, env: { ...spec.env, ...env } });
     playwright = start?.(launch) ?? new PlaywrightProcess(launch);
     const files = spec.files?.map((file) => exactFileArgument(join(launch.cwd, file))) ?? [];
     const args = [...files, ...spec.args];
-    relay.begin(launch, args, { controlUrl: spec.network?.controlUrl, proxy, deadlineAtMs, over: over.signal });
-    await playwright.run(args, (frame) => relay.pass(frame));
+    relay.begin(launch, args, { controlUrl: spec.network?.controlUrl, proxy, clock });
+    await playwright.run(args, (frame) => {
+      clock.see(frame);
+      relay.pass(frame);
+    });
     await relay.finish();
-    return { reason: 'finished' };
+    return { reason: clock.interrupted ? 'deadline' : 'finished' };
   };
-  const ending = await Promise.race([work().catch(faulted), cutOff(spec.budgetMs, stop)]);
+  const ending = await Promise.race([work().catch(faulted), cutOff(clock, stop)]);
   clearInterval(heartbeat);
-  over.abort();
+  clock.stop();
   if (!playwright?.renewed || ending.reason !== 'finished' || ending.fault) playwright?.kill();
   const printed = playwright?.output ?? '';
-  const starved = relay.starved() ?? (exhaustedHeap(printed) ? 'memory' : undefined);
-  send({ type: 'end', ...ending, output: printed, starved });
+  relay.end(printed);
+  send({ type: 'end', ...ending, output: printed });
   await Promise.race([flushed(), tooLate]);
 }
 
@@ -75,9 +77,9 @@ function takeSpec(dir: string): JobSpec {
   return { ...spec, budgetMs: spec.budgetMs - waitedMs };
 }
 
-function cutOff(budgetMs: number, stop: AbortSignal): Promise<Ending> {
+function cutOff(clock: JobClock, stop: AbortSignal): Promise<Ending> {
   return new Promise((resolve) => {
-    setTimeout(() => resolve({ reason: 'deadline' }), Math.max(0, budgetMs)).unref();
+    clock.before(0, () => resolve({ reason: 'deadline' }));
     stop.addEventListener('abort', () => resolve({ reason: 'stopped' }));
   });
 }

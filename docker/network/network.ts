@@ -1,10 +1,9 @@
 import { join } from 'node:path';
-import type { Frame } from '../protocol/frames.ts';
+import type { JobFault } from '../protocol/job-fault.ts';
 import type { JobSpec } from '../protocol/job-spec.ts';
 import { playwrightProxyEnv, standardProxyEnv } from './local-proxy.ts';
 import { proxyLocalhost } from './localhost-forwards.ts';
 import { startRelay } from './proxy-relay.ts';
-import { ProxyWatch } from './proxy-watch.ts';
 import { trust } from './trust.ts';
 import { Upstream } from './upstream.ts';
 
@@ -13,7 +12,14 @@ export interface OpenNetwork {
   /** For Playwright's environment. */
   env: Record<string, string>;
   /** With a proxy, each job begins with this. It rejects if the proxy is not there, before any test has run. */
-  watchProxy?(send: (frame: Frame) => void): Promise<ProxyWatch>;
+  reachProxy?(): Promise<ProxyCheck>;
+}
+
+export interface ProxyCheck {
+  /** Rejects if the proxy is dead. */
+  ping(): Promise<void>;
+  /** `listener` hears whenever the proxy fails a connection of the tests. It replaces that of an earlier job. */
+  onTrouble(listener: (fault: JobFault) => void): void;
 }
 
 /** Sets up what the task asks for in the job's folder. Forwards and a proxy's relay last as long as the process. */
@@ -27,13 +33,17 @@ export async function openNetwork(
   if (!proxy) return { env };
 
   const upstream = new Upstream(proxy, certificates);
-  let watch: ProxyWatch | undefined;
-  const url = await startRelay(upstream, (fault) => watch?.trouble(fault));
-  const watchProxy: OpenNetwork['watchProxy'] = async (send) => {
+  let tell: (fault: JobFault) => void = () => {};
+  const url = await startRelay(upstream, (fault) => tell(fault));
+  const reachProxy = async (): Promise<ProxyCheck> => {
     (await upstream.connect()).destroy();
-    watch = new ProxyWatch(() => upstream.ping(), send);
-    return watch;
+    return {
+      ping: () => upstream.ping(),
+      onTrouble: (listener) => {
+        tell = listener;
+      },
+    };
   };
   const forNode = upstream.isSocks ? {} : standardProxyEnv(url, proxy.bypass);
-  return { env: { ...env, ...playwrightProxyEnv(url, proxy.bypass), ...forNode }, watchProxy };
+  return { env: { ...env, ...playwrightProxyEnv(url, proxy.bypass), ...forNode }, reachProxy };
 }

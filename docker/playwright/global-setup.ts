@@ -43,7 +43,7 @@ export class GlobalSetup {
       bodyEndMs: duration,
       workerIndex: 0,
       errors,
-      failure: error && failureOf([error], errors[0]?.sign === 'global-timeout', duration),
+      failure: error && failureOf([error], errors[0]?.kind === 'global-timeout', duration),
       annotations: [],
       attachments: [],
       output: '',

@@ -1,5 +1,6 @@
 import type { TestCase, TestResult, TestStep } from '@playwright/test/reporter';
 import { clip } from '../protocol/clip.ts';
+import type { Failure } from '../protocol/failure.ts';
 import type { ReportedResult } from '../protocol/frames.ts';
 import { pageReportIn } from '../protocol/page-report.ts';
 import { emit } from './channel.ts';
@@ -58,13 +59,14 @@ export class LiveAttempt {
     const { status, duration, workerIndex, errors, annotations, attachments, steps, startTime } = this.#result;
     const teardown = steps.find((step) => step.category === 'hook' && step.title === TEARDOWN_TITLE);
     const reported = errors.slice(0, MAX_ERRORS).map(reportedError);
+    if (this.#heapExhausted && reported[0]?.kind === 'worker-exit') reported[0].kind = 'heap';
     const hasFailed = status !== 'passed' && status !== 'skipped';
     const result: ReportedResult = {
       status,
       duration,
       workerIndex,
       errors: reported,
-      failure: hasFailed ? failureOf(errors, status === 'timedOut', this.#test.timeout) : undefined,
+      failure: hasFailed ? this.#failure() : undefined,
       ...workerNotes(annotations ?? this.#test.annotations),
       // Results have had annotations of their own only since Playwright 1.52.
       annotations: reportedAnnotations(annotations ?? this.#test.annotations),
@@ -79,10 +81,16 @@ export class LiveAttempt {
       failedIn: failedIn(steps, errors[0]?.message),
       neverBegan: neverBegan(steps, errors[0]?.message),
       stepsCut: this.#phaseSteps > MAX_PHASE_STEPS,
-      starved: this.#heapExhausted && reported[0]?.sign === 'worker-exit' ? 'memory' : undefined,
     };
     emit({ type: 'result', id: this.#test.id, expectedStatus: this.#test.expectedStatus, result });
     return result;
+  }
+
+  #failure(): Failure {
+    const { status, errors, duration } = this.#result;
+    // An interruption ends a wait as a timeout does, but brings no error of its own before that of the waiting call.
+    if (status === 'interrupted') return failureOf([{}, ...errors], true, duration);
+    return failureOf(errors, status === 'timedOut', this.#test.timeout);
   }
 
   #hasRoomFor(step: TestStep): boolean {

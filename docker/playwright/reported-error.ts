@@ -6,8 +6,8 @@ import type { TestError } from '@playwright/test/reporter';
 import { clip } from '../protocol/clip.ts';
 import type { Failure, Location, ReportedError } from '../protocol/failure.ts';
 import { detailsOf, readable } from './internals/call-log.ts';
+import { errorKindOf, isRelativeAddress, wantedBrowser } from './internals/error-kinds.ts';
 import { failureCause } from './internals/messages.ts';
-import { isRelativeAddress, signOf, wantedBrowser } from './internals/signs.ts';
 import { unsetVariables } from './unset-variables.ts';
 
 const ERROR_LENGTH = 16_000;
@@ -24,9 +24,9 @@ export function reportedError(error: TestError): ReportedError {
     message: clip(readable(text), ERROR_LENGTH),
     // An error from inside the page has a place in no file.
     location: error.location?.file.startsWith('/') ? reportedLocation(error.location) : undefined,
-    sign: signOf(text),
+    kind: errorKindOf(text),
   };
-  if (reported.sign === 'browser-missing') return { ...reported, browser: browserOf(text) };
+  if (reported.kind === 'browser-missing') return { ...reported, browser: browserOf(text) };
   const unset = error.location ? blamedVariables(text, reported, error.location) : {};
   return { ...reported, needsBaseUrl: isRelativeAddress(text) || undefined, ...unset };
 }
@@ -54,20 +54,20 @@ function textOf({ message, value, cause }: TestError): string {
 }
 
 /** A variable that is merely unset proves nothing: the error must point to it. */
-function blamedVariables(text: string, { sign }: ReportedError, location: Location): Partial<ReportedError> {
+function blamedVariables(text: string, { kind }: ReportedError, location: Location): Partial<ReportedError> {
   const [first = ''] = text.split('\n');
   const askedNowhere = /\/\/undefined\b/.test(first);
-  const isPlain = !sign && failureCause([{ message: text }], false) === 'script';
-  if (sign !== 'argument' && !askedNowhere && !isPlain) return {};
+  const isPlain = !kind && failureCause([{ message: text }], false) === 'script';
+  if (kind !== 'argument' && !askedNowhere && !isPlain) return {};
 
   const unset = unsetVariables(location);
   const names = (some: typeof unset): string[] => some.slice(0, MAX_VARIABLES).map(({ name }) => name);
   const gotNothing = /undefined|invalid URL/i.test(isPlain ? first : text);
   const shown = unset.filter(({ name, here }) => (here && gotNothing) || first.split(/\W+/).includes(name));
-  if (shown.length > 0) return { sign: 'mistake', unset: names(shown) };
+  if (shown.length > 0) return { kind: 'mistake', unset: names(shown) };
   // The value may have come by way of a constant, or from the site.
   const mayBe = unset.length > 0 && !isPlain && text.includes('undefined');
-  return mayBe ? { sign: 'argument', unset: names(unset) } : {};
+  return mayBe ? { kind: 'argument', unset: names(unset) } : {};
 }
 
 function browserOf(text: string): ReportedError['browser'] {

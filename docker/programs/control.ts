@@ -2,9 +2,9 @@
 import { readFileSync } from 'node:fs';
 import { stripVTControlCharacters } from 'node:util';
 import type { APIRequest } from '@playwright/test';
+import { CONTROL_MS } from '../health/control.ts';
 import { localProxy } from '../network/local-proxy.ts';
 import { findPlaywright } from '../playwright/internals/playwright-package.ts';
-import { CONTROL_MS } from '../witness/control.ts';
 
 async function problemWith(url: string, request: APIRequest): Promise<string> {
   // A certificate that is wrong still shows that the network works.

@@ -6,13 +6,13 @@ import { recordingWarnings } from '../evidence/recording.ts';
 import { feedVisits } from '../page-visits/visit-feed.ts';
 import { emit } from '../playwright/channel.ts';
 import { GlobalSetup } from '../playwright/global-setup.ts';
+import { exhaustedHeap } from '../playwright/internals/error-kinds.ts';
 import { selectionHeld } from '../playwright/internals/selection.ts';
-import { exhaustedHeap } from '../playwright/internals/signs.ts';
 import { jobDir, jobOptions } from '../playwright/job-dir.ts';
 import { LiveAttempt } from '../playwright/live-attempt.ts';
 import { giveUp, relayRequests } from '../playwright/permit-requests.ts';
 import { plannedTest } from '../playwright/reported.ts';
-import { reportedError } from '../playwright/reported-error.ts';
+import { failureOf, reportedError } from '../playwright/reported-error.ts';
 import { clipStart } from '../protocol/clip.ts';
 import { MAX_TESTS } from '../protocol/frames.ts';
 import type * as SharedTests from './shared-tests.ts';
@@ -94,7 +94,7 @@ export default class CompanionReporter implements Reporter {
   onError(error: TestError): void {
     if (this.#setup.threw(error) || this.#errors++ >= MAX_ERRORS) return;
     const reported = reportedError(error);
-    if (reported.sign === 'web-server') reported.message += `\n${this.#serverOutput}`;
-    emit({ type: 'error', error: reported });
+    if (reported.kind === 'web-server') reported.message += `\n${this.#serverOutput}`;
+    emit({ type: 'error', error: reported, failure: failureOf([error], false, 0) });
   }
 }

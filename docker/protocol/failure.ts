@@ -5,9 +5,12 @@ export type FailureCause =
   'none' | 'dns' | 'connection' | 'tls' | 'http' | 'timeout' | 'locator' | 'assertion' | 'crash' | 'script';
 
 /** What an error is about, where that is not the site. */
-export type Sign =
-  /** No answer of any site could cause it: an undefined name, or a missing module, file, baseline or variable. */
+export type ErrorKind =
+  /** An undefined name, or a missing module, baseline or variable. */
   | 'mistake'
+  | 'missing-file'
+  /** The test navigated to an address that answered with a download. */
+  | 'download'
   /** Playwright rejected an argument, which may have come from the site. */
   | 'argument'
   | 'no-space'
@@ -15,12 +18,16 @@ export type Sign =
   | 'browser-start'
   | 'browser-context'
   | 'worker-exit'
+  /** The worker exited because its JavaScript heap was full. */
+  | 'heap'
   | 'title-changed'
   | 'no-tests'
   | 'only'
   | 'web-server'
   /** The config's `globalTimeout`. */
   | 'global-timeout'
+  /** The runner wrote it, to say what ended the attempt. Playwright's own errors follow it. */
+  | 'preface'
   /** What was thrown is falsy, and Playwright notes it on no step. */
   | 'falsy';
 
@@ -29,7 +36,7 @@ export interface ReportedError {
   message: string;
   /** `file` is relative to where Playwright starts. */
   location?: Location;
-  sign?: Sign;
+  kind?: ErrorKind;
   /** Variables that the file reads with no default and that are not set, if they may explain the error. */
   unset?: string[];
   /** The address that was refused may be a relative one. */
@@ -98,26 +105,6 @@ export interface WorkerNotes {
 
 /** The type of the annotations that carry parts of `WorkerNotes`, as JSON, from a worker to the reporter. */
 export const NOTES_ANNOTATION = 'pandora.notes';
-
-/** What the job found wrong with itself during an attempt. A healthy one has no key but `freeMb`. */
-export interface Testimony {
-  stall?: Stall;
-  /** A host that the attempt needed, and to which the container has no way. Empty if it has none to anywhere. */
-  noRoute?: string;
-  /** The resolver's address, if it answered for no name. */
-  deadResolver?: string;
-  /** The least room that the job's folders had. */
-  freeMb?: number;
-  /** Why `control_url` failed. */
-  control?: string;
-}
-
-/** For `lostMs` of `ofMs`, the container got next to no CPU although it wanted some. */
-export interface Stall {
-  kind: 'paused' | 'throttled' | 'starved';
-  lostMs: number;
-  ofMs: number;
-}
 
 /** An address fit for an `Exchange`: the rest holds tokens, which cannot be masked because they are not known. */
 export function bareUrl(url: string): string {

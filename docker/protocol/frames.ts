@@ -1,7 +1,8 @@
 /** What the job's program tells the runner. Both come from one build, so it has no version. */
 
 import type { FileFrame } from './evidence.ts';
-import type { Failure, ReportedError, Testimony, WorkerNotes } from './failure.ts';
+import type { Failure, ReportedError, WorkerNotes } from './failure.ts';
+import type { HealthFrame } from './health.ts';
 import type { HooksHeld } from './hooks.ts';
 import type { PageReport } from './page-report.ts';
 import type { VisitsFrame } from './visits.ts';
@@ -15,10 +16,21 @@ export const MAX_SCREENSHOT_BYTES = 300_000;
 /** The `id` under which a config's `globalSetup` is reported, as if it were a test. */
 export const GLOBAL_SETUP = 'globalSetup';
 
+/** What `globalSetup` and the loading of the test files may take together, however long the run may be. */
+export const MAX_LISTING_MS = 300_000;
+
+/**
+ * Whether an attempt that is stopped after `ranMs` has had its time: its own timeout, or half the run's. Before that it
+ * says nothing of its site, and one hung site must not take healthy ones down.
+ */
+export function hadItsTime(ranMs: number, timeoutMs: number, runMs: number): boolean {
+  return ranMs >= Math.min(timeoutMs || Number.POSITIVE_INFINITY, runMs / 2);
+}
+
 export type Frame =
   | { type: 'hello'; node: string }
   /** Sent every second, so that a test that hangs can be told from a worker that does. */
-  | { type: 'alive'; starved?: Starved; load?: Load }
+  | { type: 'alive'; load?: Load }
   | { type: 'plan'; playwright: string; tests: PlannedTest[]; total: number }
   /** A test waits for its permit. */
   | { type: 'ask'; id: string }
@@ -28,17 +40,14 @@ export type Frame =
   | ({ type: 'where'; id: string } & Whereabouts)
   | { type: 'result'; id: string; expectedStatus: Status; result: ReportedResult }
   | { type: 'screenshot'; id: string; attempt: number; uri: string }
-  /** A fault of ours arose during the attempt, so its result says nothing of the site. */
-  | { type: 'spoiled'; id: string; attempt: number; fault: NonNullable<JobEnd['fault']> }
-  /** A later one for the same attempt replaces an earlier. */
-  | { type: 'testimony'; id: string; attempt: number; testimony: Testimony }
   /** The entry of Playwright's JSON report, which has the last word. */
   | { type: 'record'; id: string; expectedStatus: Status; results: Pick<ReportedResult, 'status' | 'duration'>[] }
   /** A later one replaces an earlier. */
   | { type: 'hooks'; held: HooksHeld }
   /** An error outside any test. */
-  | { type: 'error'; error: ReportedError }
+  | { type: 'error'; error: ReportedError; failure?: Failure }
   | { type: 'warning'; message: string }
+  | HealthFrame
   | VisitsFrame
   | FileFrame
   | JobEnd;
@@ -63,13 +72,9 @@ export interface JobEnd {
   reason: 'finished' | 'deadline' | 'stopped';
   /** The end of what Playwright printed outside its tests. */
   output: string;
-  starved?: Starved;
   /** Set when the program itself could not do its part. */
   fault?: { kind: 'image' | 'proxy' | 'internal'; message: string; remedy: string };
 }
-
-/** The limit of the container that was reached. */
-export type Starved = 'memory' | 'processes';
 
 export type Status = 'passed' | 'failed' | 'timedOut' | 'skipped' | 'interrupted';
 
@@ -113,7 +118,6 @@ export interface ReportedResult extends WorkerNotes {
   page?: PageReport;
   /** Steps past the bound were not sent. */
   stepsCut?: boolean;
-  starved?: Starved;
 }
 
 export interface ReportedStep {

@@ -1,15 +1,15 @@
-import type { ReportedError, Testimony } from '../../docker/protocol/failure.ts';
+import type { Failure, ReportedError } from '../../docker/protocol/failure.ts';
 import type {
   Frame,
   JobEnd,
   PlannedTest,
   ReportedResult,
   ReportedStep,
-  Starved,
   Status,
   Whereabouts,
 } from '../../docker/protocol/frames.ts';
-import { GLOBAL_SETUP } from '../../docker/protocol/frames.ts';
+import { GLOBAL_SETUP, MAX_LISTING_MS } from '../../docker/protocol/frames.ts';
+import type { HealthReport } from '../../docker/protocol/health.ts';
 import type { HooksHeld } from '../../docker/protocol/hooks.ts';
 import type { VisitsFrame } from '../../docker/protocol/visits.ts';
 
@@ -27,9 +27,7 @@ export interface JournalAttempt extends Whereabouts {
   result?: ReportedResult;
   visited?: VisitsFrame;
   screenshot?: string;
-  /** What on our side failed during it. */
-  spoiledBy?: JobEnd['fault'];
-  testimony?: Testimony;
+  health?: HealthReport;
 }
 
 export type EndedAttempt = JournalAttempt & { result: ReportedResult };
@@ -41,7 +39,7 @@ const SETUP: PlannedTest = {
   titles: [GLOBAL_SETUP],
   expectedStatus: 'passed',
   annotations: [],
-  timeoutMs: 0,
+  timeoutMs: MAX_LISTING_MS / 2,
   retries: 0,
 };
 
@@ -51,6 +49,8 @@ export class Journal {
   /** The config's `globalSetup`, with no attempt if there is none. */
   readonly setup: JournalTest = { planned: SETUP, expectedStatus: 'passed', attempts: [] };
   readonly errors: ReportedError[] = [];
+  /** What the first of those errors says. */
+  failure?: Failure;
   readonly warnings = new Set<string>();
   /** The ids of the tests that asked for a permit, and so may have begun. */
   readonly asked = new Set<string>();
@@ -63,8 +63,10 @@ export class Journal {
   total = 0;
   /** Playwright got as far as writing its report. */
   recorded = false;
-  starved?: Starved;
+  /** Of the time since the last attempt ended. */
+  health: HealthReport = {};
   end?: JobEnd;
+  firstFrameAtMs = 0;
   lastFrameAtMs = 0;
 
   add(frame: Frame, nowMs: number): void {
@@ -73,9 +75,10 @@ export class Journal {
     switch (frame.type) {
       case 'hello':
         this.node = frame.node;
+        this.firstFrameAtMs = nowMs;
         break;
-      case 'alive':
-        this.starved = frame.starved;
+      case 'jobHealth':
+        this.health = frame.report;
         break;
       case 'plan':
         this.playwright = frame.playwright;
@@ -92,15 +95,16 @@ export class Journal {
         break;
       case 'error':
         this.errors.push(frame.error);
+        this.failure ??= frame.failure;
         break;
       case 'warning':
         this.warnings.add(frame.message);
         break;
+      case 'alive':
       case 'file':
         break;
       case 'end':
         this.end = frame;
-        this.starved = frame.starved;
         break;
       default: {
         this.recorded ||= frame.type === 'record';
@@ -133,11 +137,8 @@ function addToTest(test: JournalTest, frame: Extract<Frame, { id: string }>, now
     case 'screenshot':
       attempt.screenshot = frame.uri;
       break;
-    case 'testimony':
-      attempt.testimony = frame.testimony;
-      break;
-    case 'spoiled':
-      attempt.spoiledBy ??= frame.fault;
+    case 'health':
+      attempt.health = frame.report;
       break;
     case 'record':
       for (const [index, { result }] of test.attempts.entries()) {

@@ -71,13 +71,13 @@ export function toConfirm(
 export function wasListed(job: PlannedJob, results: readonly LocationResult[]): boolean {
   const starts = startsOf(job, results);
   const tests = starts.flatMap(({ execution }) => [...execution.journal.tests.values()]);
-  const renamed = tests.some(({ attempts }) => attempts[0]?.result?.errors[0]?.sign === 'title-changed');
+  const renamed = tests.some(({ attempts }) => attempts[0]?.result?.errors[0]?.kind === 'title-changed');
   return listingIn(starts) !== undefined && !renamed;
 }
 
-/** The site failed the job's `globalSetup` before its tests could be listed. That is a measurement of them all. */
-function wasBlocked({ result, execution: { journal } }: JobStart): boolean {
-  return result.verdicts.blocked !== undefined && journal.tests.size === 0 && journal.setup.attempts.length > 0;
+/** The site failed the job's `globalSetup` or its loading, before its tests could be listed. That is a measurement of them all. */
+function wasBlocked({ result, execution }: JobStart): boolean {
+  return result.verdicts.blocked !== undefined && execution.journal.tests.size === 0 && !hadNoTests(execution);
 }
 
 function identityOf({ titleParts }: PlannedJob, test: PlannedTest): string {

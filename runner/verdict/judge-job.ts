@@ -2,10 +2,11 @@ import type { PlannedTest } from '../../docker/protocol/frames.ts';
 import { MAX_ERROR_BYTES, type Redactor } from '../../docker/protocol/redactor/redactor.ts';
 import { Fault } from '../fault.ts';
 import type { Execution } from '../harvest/observations.ts';
+import { lostOnlyEvidence } from './blame/endings.ts';
+import { brokenOffFault, incompleteFault } from './blame/job-faults.ts';
+import { afterEarlierTests, blockedFromStart, type Judged } from './blame/not-run.ts';
 import { errorText } from './error-text.ts';
-import { type JudgeOptions, judgeTest, lostOnlyEvidence } from './judge-test.ts';
-import { blockedBySetup, type Judged, prevented } from './not-run.ts';
-import { brokenOffFault, incompleteFault } from './our-faults.ts';
+import { type JudgeOptions, judgeTest } from './judge-test.ts';
 import { hasPassed, type TestName, type TestOutcome, type Verdicts } from './verdicts.ts';
 import { hookWarnings, versionWarnings } from './version-warnings.ts';
 
@@ -24,7 +25,7 @@ export function judgeJob(
     test,
     name: testName(titleParts(test.planned), redactor),
   }));
-  const blocked = blockedBySetup(
+  const blocked = blockedFromStart(
     execution,
     named.map(({ name }) => name),
     options,
@@ -41,8 +42,8 @@ export function judgeJob(
   const tests: TestOutcome[] = [];
   const missing: (TestName & { fault?: Fault; renamed: boolean })[] = [];
   for (const [index, one] of judged.entries()) {
-    const outcome = one.judgement ?? prevented(one, judged.slice(0, index), execution);
-    const renamed = one.test.attempts[0]?.result?.errors[0]?.sign === 'title-changed';
+    const outcome = afterEarlierTests(one, judged.slice(0, index), execution, redactor);
+    const renamed = one.test.attempts[0]?.result?.errors[0]?.kind === 'title-changed';
     if (outcome && !(outcome instanceof Fault)) tests.push(outcome);
     else missing.push({ ...one.name, fault: outcome, renamed });
   }
@@ -118,7 +119,7 @@ function warningsOf({ journal, runtime }: Execution, complete: boolean, redactor
     ...versionWarnings(journal.playwright, runtime.wantedPlaywright),
   ];
   warnings.push(...ofPlaywright.map((text) => redactor.line(text, 1000)));
-  const errors = journal.errors.filter(({ sign }) => sign !== 'global-timeout');
+  const errors = journal.errors.filter(({ kind }) => kind !== 'global-timeout');
   if (complete && errors.length > 0)
     warnings.push(errorText(errors, redactor, 'Playwright reported an error outside the tests: '));
   for (const { planned, attempts } of journal.tests.values()) {

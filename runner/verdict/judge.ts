@@ -37,10 +37,10 @@ function partOf(job: ObservedJob, options: JudgeOptions): Part {
 
 /** Whether a job ran to its end, and all that is wrong with it is that no test fell to it. */
 export function hadNoTests({ journal }: Execution): boolean {
-  const { end, playwright, total, errors, starved } = journal;
-  const ended = end?.reason === 'finished' && !end.fault && !starved && playwright !== undefined;
+  const { end, playwright, total, errors, health } = journal;
+  const ended = end?.reason === 'finished' && !end.fault && !health.limit && playwright !== undefined;
   const setUp = journal.setup.attempts.every(({ result }) => result?.status === 'passed');
-  return ended && setUp && total === 0 && errors.every(({ sign }) => sign === 'no-tests');
+  return ended && setUp && total === 0 && errors.every(({ kind }) => kind === 'no-tests');
 }
 
 function idleProjects(jobs: readonly ObservedJob[], busy: readonly ObservedJob[]): string[] {

@@ -1,4 +1,3 @@
-import type { Stall } from '../../docker/protocol/failure.ts';
 import {
   type Annotation,
   MAX_SCREENSHOT_BYTES,
@@ -7,12 +6,12 @@ import {
 } from '../../docker/protocol/frames.ts';
 import { MAX_ERROR_BYTES, type Redactor } from '../../docker/protocol/redactor/redactor.ts';
 import type { EndedAttempt, JournalTest } from '../harvest/journal.ts';
-import { STALL_REMEDY, stallText } from './blame.ts';
+import { untimedWarning } from './blame/attempt-faults.ts';
 import { causeOf } from './cause.ts';
 import { errorText } from './error-text.ts';
 import { failureText } from './headline.ts';
 import { cleanPageReport } from './page-readings.ts';
-import { type AttemptEnd, phasesOf, stepsOf, toSeconds } from './phases.ts';
+import { type AttemptEnd, failedSteps, phasesOf, stepName, stepsOf, toSeconds } from './phases.ts';
 import type { EvidenceFile, TestName, TestOutcome } from './verdicts.ts';
 
 /** With the files that were stored of it. */
@@ -33,7 +32,8 @@ export function ranOutcome(
   const passed = result.status === 'passed';
   const failures = [...earlier, last].filter((attempt) => attempt.result.status !== 'passed');
   const blamed = passed ? failures[0] : last;
-  const error = blamed && failureText(blamed.result, failedSteps(blamed, redactor), redactor);
+  const path = blamed ? failedSteps(withLostError(blamed), blamed.result).map((step) => stepName(step, redactor)) : [];
+  const error = blamed && failureText(blamed.result, path, redactor);
   const steps = stepsOf(passed ? withoutLosers(last) : withLostError(last), endOf(result, redactor), redactor);
   // An attempt that was cut off, or whose worker died, brings none, but the thresholds that it declares still hold.
   const annotations = result.annotations.length > 0 ? result.annotations : test.planned.annotations;
@@ -42,6 +42,7 @@ export function ranOutcome(
     cause: passed ? 'none' : causeOf(result),
     // A test whose worker died has a duration of 0.
     seconds: toSeconds(result.duration > 0 || passed ? result.duration : result.bodyEndMs),
+    failedStep: path[0],
     attempts: earlier.length + 1,
     phases: phasesOf(steps, passed),
     steps,
@@ -55,15 +56,13 @@ export function ranOutcome(
     screenshot: failures.map((attempt) => attempt.screenshot).findLast(isImageUri),
     evidence: (failures.findLast((attempt) => attempt.evidence) ?? last).evidence,
   };
-  const { stall } = last.testimony ?? {};
-  return passed && stall && stall.lostMs >= Math.max(1000, stall.ofMs / 4) ? untimed(outcome, stall) : outcome;
+  const warning = passed ? untimedWarning(last, name.title) : undefined;
+  return warning ? untimed(outcome, warning) : outcome;
 }
 
-/** A stalled worker's times say nothing of the site, and would spoil its graphs and cross its thresholds. */
-function untimed(outcome: TestOutcome, stall: Stall): TestOutcome {
+function untimed(outcome: TestOutcome, warning: string): TestOutcome {
   const page =
     outcome.page && Object.fromEntries(Object.entries(outcome.page).filter(([measure]) => !measure.endsWith('Ms')));
-  const warning = `${stallText(stall)}, so "${outcome.title}" has no times in this run. ${STALL_REMEDY}`;
   return { ...outcome, seconds: undefined, page, warning };
 }
 
@@ -107,7 +106,7 @@ function withoutLosers({ steps, result: { bodyPassed, bodyEndMs } }: EndedAttemp
 
 /** Playwright notes no error on a step that rejects with nothing, as `reject()` does. It is the one that ended the body. */
 function withLostError({ steps, result: { errors, bodyEndMs } }: EndedAttempt): ReportedStep[] {
-  const error = errors.find(({ sign }) => sign === 'falsy');
+  const error = errors.find(({ kind }) => kind === 'falsy');
   const last = steps.findLast(({ depth }) => depth === 0);
   if (!error || !last || bodyEndMs - last.startMs - last.duration > UNWINDING_MS) return steps;
   return steps.map((step) => (step === last ? { error, ...step } : step));
@@ -118,19 +117,6 @@ function endOf({ status, errors, bodyEndMs }: ReportedResult, redactor: Redactor
     bodyEndMs,
     error: status === 'passed' ? undefined : errorText(errors, redactor) || `The test ended as ${status}.`,
   };
-}
-
-/** The names of the steps that lead to the attempt's first error. One whose error the test caught is not among them. */
-function failedSteps(attempt: EndedAttempt, redactor: Redactor): string[] {
-  const { result } = attempt;
-  const steps = stepsOf(withLostError(attempt), endOf(result, redactor), redactor);
-  // `toPass` adds its own lines to the error of the step inside it.
-  const gist = (text = ''): string | undefined => text.split('\n')[0]?.replace(/ \([^()]*line \d+\)$/, '');
-  const first = gist(errorText(result.errors.slice(0, 1), redactor));
-  const blamed = steps.filter((step) => step.unfinished || (step.error && gist(step.error) === first));
-  const top = blamed.findLast(({ depth }) => depth === 0);
-  const inner = top ? blamed.slice(blamed.indexOf(top) + 1).findLast(({ depth }) => depth === 1) : undefined;
-  return [top, inner].flatMap((step) => step?.name ?? []);
 }
 
 function cleanAnnotation({ type, description }: Annotation, redactor: Redactor): Annotation {

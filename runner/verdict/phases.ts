@@ -1,4 +1,4 @@
-import type { ReportedStep } from '../../docker/protocol/frames.ts';
+import type { ReportedResult, ReportedStep } from '../../docker/protocol/frames.ts';
 import type { Redactor } from '../../docker/protocol/redactor/redactor.ts';
 import { errorText } from './error-text.ts';
 import type { Phase, Step } from './verdicts.ts';
@@ -14,17 +14,14 @@ export interface AttemptEnd {
 }
 
 export function stepsOf(reported: readonly ReportedStep[], end: AttemptEnd, redactor: Redactor): Step[] {
-  // A body that timed out keeps running during teardown. What it begins then was never really reached.
-  const reached = reported.filter((step) => step.depth > 0 || !end.error || step.startMs <= end.bodyEndMs);
+  const reached = end.error ? reported.filter((step) => wasReached(step, end.bodyEndMs)) : reported;
   return reached.map((step) => {
-    // Playwright gives a step that never ended a duration of -1 and no error, and one that ended too late no error either.
-    const endedLate = step.depth === 0 && end.error !== undefined && step.startMs + step.duration > end.bodyEndMs;
-    const unfinished = step.duration < 0 || endedLate;
+    const unfinished = end.error ? wasOvertaken(step, end.bodyEndMs) : step.duration < 0;
     const error = unfinished
       ? (end.error ?? 'The step had not ended when the test did. Is an await missing?')
       : step.error && errorText([step.error], redactor);
     return {
-      name: redactor.name(step.title, MAX_NAME_BYTES) || '(unnamed)',
+      name: stepName(step, redactor),
       depth: step.depth,
       status: error ? 'failed' : step.skipped ? 'skipped' : 'passed',
       startSeconds: toSeconds(step.startMs),
@@ -34,6 +31,43 @@ export function stepsOf(reported: readonly ReportedStep[], end: AttemptEnd, reda
       retried: step.retried,
     };
   });
+}
+
+export function stepName({ title }: ReportedStep, redactor: Redactor): string {
+  return redactor.name(title, MAX_NAME_BYTES) || '(unnamed)';
+}
+
+/**
+ * The phase in which a failed attempt's first error arose, and the step inside that. It is the one that has that very
+ * error, or else the one that was running at the end. A step whose error the test caught is not it.
+ */
+export function failedSteps(steps: readonly ReportedStep[], { errors, bodyEndMs }: ReportedResult): ReportedStep[] {
+  const first = errors.find(({ kind }) => kind !== 'preface');
+  const threwIt = ({ error, retried }: ReportedStep): boolean => {
+    if (!error || !first) return false;
+    // `toPass` throws an error of its own, which begins as that of its last try does.
+    if (retried) return error.message.split('\n')[0] === first.message.split('\n')[0];
+    return error.message === first.message && error.location?.line === first.location?.line;
+  };
+  const lastOf = (some: readonly ReportedStep[]): ReportedStep | undefined =>
+    some.findLast(threwIt) ?? some.findLast((step) => wasOvertaken(step, bodyEndMs));
+
+  const phase = lastOf(steps.filter((step) => step.depth === 0 && wasReached(step, bodyEndMs)));
+  if (!phase) return [];
+  const later = steps.slice(steps.indexOf(phase) + 1);
+  const endMs = phase.duration < 0 ? bodyEndMs : phase.startMs + phase.duration;
+  const inner = lastOf(later.filter(({ depth, startMs }) => depth === 1 && startMs <= endMs));
+  return inner ? [phase, inner] : [phase];
+}
+
+/** A body that timed out keeps running during teardown. What it begins then was never really reached. */
+function wasReached({ depth, startMs }: ReportedStep, bodyEndMs: number): boolean {
+  return depth > 0 || startMs <= bodyEndMs;
+}
+
+/** Playwright gives a step that never ended a duration of -1 and no error, and one that ended too late no error either. */
+function wasOvertaken({ depth, startMs, duration }: ReportedStep, bodyEndMs: number): boolean {
+  return duration < 0 || (depth === 0 && startMs + duration > bodyEndMs);
 }
 
 /**

@@ -57,6 +57,8 @@ export interface TestOutcome extends TestName {
   /** Why it failed, was skipped or did not run; for a flaky test, its first error. */
   error?: string;
   cause: FailureCause;
+  /** The phase in which `error` arose. Absent if that was outside any, whatever errors the test caught in its phases. */
+  failedStep?: string;
   /** For `Runner status`: what the monitor could not do as it should. */
   warning?: string;
   /** Absent when it did not run, or when its times cannot be trusted. Those of its phases then cannot either. */

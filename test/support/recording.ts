@@ -26,7 +26,7 @@ export async function record(spec: string | Record<string, string>, settings?: o
   const backend = new HostBackend({ modules: join(ROOT, 'node_modules') }, 1, scope.trace);
   // How loaded this machine is must not colour what the tests make of the frames.
   await observe(plan, backend, scope.deadline, [
-    (frame) => frame.type !== 'testimony' && timed.push(performance.now(), frame),
+    (frame) => frame.type !== 'health' && timed.push(performance.now(), frame),
   ]);
   const frames = timed.filter((entry) => typeof entry !== 'number');
 
@@ -40,7 +40,7 @@ export async function record(spec: string | Record<string, string>, settings?: o
     frames,
     timed,
     plan: (...titles) => [
-      ...frames.filter(({ type }) => type === 'hello'),
+      ...frames.filter(({ type }) => type === 'hello' || type === 'hooks'),
       ...(listing ? [{ ...listing, tests: titles.map(planned), total: titles.length }] : []),
     ],
     of: (title, as = title) =>

@@ -2,13 +2,13 @@ import { resolve } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { reportedError } from '../../../docker/playwright/reported-error.ts';
-import type { Testimony } from '../../../docker/protocol/failure.ts';
 import type { Frame, PlannedTest, ReportedResult } from '../../../docker/protocol/frames.ts';
+import type { HealthReport } from '../../../docker/protocol/health.ts';
 import { Redactor } from '../../../docker/protocol/redactor/redactor.ts';
 import { outOfTime } from '../../../runner/deadline.ts';
 import { Fault } from '../../../runner/fault.ts';
 import { errorText } from '../../../runner/verdict/error-text.ts';
-import { FINISHED, harvested, verdicts } from '../../support/frames.ts';
+import { FINISHED, failing, harvested, verdicts } from '../../support/frames.ts';
 import { holds } from '../../support/property.ts';
 import { amended, recordOnce, unended } from '../../support/recording.ts';
 
@@ -27,17 +27,17 @@ const recorded = recordOnce(`const limit = { annotation: { type: 'pandora.thresh
   test('dies', limit, () => test.step('a', () => process.exit(1)));`);
 
 /** A recorded test's frames, with changes to its result and what the job said of itself. */
-type Attempt = [title: string, change?: Partial<ReportedResult>, testimony?: Testimony];
+type Attempt = [title: string, change?: Partial<ReportedResult>, health?: HealthReport];
 
 /** Judges the test `t` as if these had been its attempts. */
-async function judgeAttempts(attempts: Attempt[], proven = false) {
+async function judgeAttempts(attempts: Attempt[], proven = false, more: Frame[] = []) {
   const { plan, of } = await recorded();
-  const frames = attempts.flatMap(([title, change = {}, testimony], attempt): Frame[] => {
+  const frames = attempts.flatMap(([title, change = {}, health], attempt): Frame[] => {
     const own = amended(of(title, 't'), change);
     const { id } = own.find((frame) => frame.type === 'begin') ?? expect.unreachable();
-    return testimony ? [...own, { type: 'testimony', id, attempt, testimony }] : own;
+    return health ? [...own, { type: 'health', id, attempt, report: health }] : own;
   });
-  return harvested([plan('t'), frames, FINISHED], { hasPassedBefore: () => proven });
+  return harvested([plan('t'), frames, more, FINISHED], { hasPassedBefore: () => proven });
 }
 
 const replanned = (frames: Frame[], change: Partial<PlannedTest>): Frame[] =>
@@ -45,18 +45,19 @@ const replanned = (frames: Frame[], change: Partial<PlannedTest>): Frame[] =>
     frame.type === 'plan' ? { ...frame, tests: frame.tests.map((one) => ({ ...one, ...change })) } : frame,
   );
 
-const STARVED: Attempt = ['fails', { starved: 'memory' }];
-const stalled = (lostMs: number): Testimony => ({ stall: { kind: 'starved', lostMs, ofMs: 10_000 } });
+const memory = (shares = {}): HealthReport => ({ limit: { kind: 'memory', browserShare: 0, testShare: 0, ...shares } });
+const NO_MEMORY: Attempt = ['fails', {}, memory()];
+const stalled = (lostMs: number): HealthReport => ({ stall: { kind: 'starved', lostMs, ofMs: 10_000 } });
 const ANSWERED_500 = { answers: { api: { method: 'GET', url: 'http://shop.test/', status: 500 } } };
 const REJECTED = { errors: [reportedError({ message: 'Error: page.fill: value: expected string, got null' })] };
 
 test.each<[string, Attempt[], string]>([
   ['a pass on a retry', [['fails'], ['t']], 'flaky'],
   ['a failure that a retry skips', [['fails'], ['is passed over']], 'failed'],
-  ['a failure, then no memory for its retry', [['fails'], STARVED], 'failed'],
-  ['no memory, then a pass', [STARVED, ['t']], 'passed'],
-  ['no memory', [STARVED], 'memory'],
-  ['a pass, then no memory in a repeat of its group', [['t'], STARVED], 'memory'],
+  ['a failure, then no memory for its retry', [['fails'], NO_MEMORY], 'failed'],
+  ['no memory, then a pass', [NO_MEMORY, ['t']], 'passed'],
+  ['no memory', [NO_MEMORY], 'memory'],
+  ['a pass, then no memory in a repeat of its group', [['t'], NO_MEMORY], 'memory'],
   ['an interruption', [['t', { status: 'interrupted' }]], 'script'],
   ['a skip that nothing explains', [['is passed over']], 'script'],
   ['no worker', [['fails', { workerIndex: -1 }]], 'script'],
@@ -81,8 +82,39 @@ test.each<[string, Attempt[], string]>([
   expect([...tests.map(({ verdict }) => verdict), ...unmeasured.map(({ fault }) => fault.kind)]).toEqual([expected]);
 });
 
-test("once a test has passed, what looks like its mistake is the site's", async () => {
-  expect(verdicts(await judgeAttempts([['has a typo']], true))).toEqual({ t: 'failed' });
+const CRASHED = failing('Error: page.click: Page crashed');
+const UNAWAITED = { errors: [], unawaited: { what: 'assertion' } } satisfies Partial<ReportedResult>;
+
+test.each<[string, Attempt, string]>([
+  ['a typo', ['has a typo'], 'failed'],
+  ['an argument that is rejected', ['fails', REJECTED], 'failed'],
+  ['a download in place of a page', ['fails', failing('Error: page.goto: Download is starting')], 'failed'],
+  ['an assertion that was never awaited', ['fails', UNAWAITED], 'failed'],
+  ['a file that does not load in the worker', ['fails', { workerIndex: -1 }], 'failed'],
+  ['a page that filled the memory at once', ['fails', CRASHED, memory()], 'failed'],
+  ['windows that filled the memory until the worker was killed', ['dies', {}, memory({ browserShare: 0.8 })], 'failed'],
+  ['a test that filled the memory at once', ['dies', {}, memory()], 'unmeasured'],
+  [
+    'a test that filled the memory until a page was killed',
+    ['fails', CRASHED, memory({ testShare: 0.6 })],
+    'unmeasured',
+  ],
+  ['a browser that was killed before the test began', ['fails', CRASHED, memory({ earlier: true })], 'unmeasured'],
+  ['no route', ['fails', {}, { noRoute: '' }], 'unmeasured'],
+])('%s is a fault at first, and once the test has passed', async (_, attempt, expected) => {
+  expect(verdicts(await judgeAttempts([attempt])).t).toBe('unmeasured');
+  expect(verdicts(await judgeAttempts([attempt], true)).t).toBe(expected);
+});
+
+test("a rule that needs the site's answers excuses nothing when they could not be seen", async () => {
+  const attempts: Attempt[] = [
+    ['fails', REJECTED],
+    ['waits in vain', {}, stalled(9000)],
+  ];
+  for (const attempt of attempts) {
+    for (const held of [{}, { requests: false }])
+      expect(verdicts(await judgeAttempts([attempt], false, [{ type: 'hooks', held }]))).toEqual({ t: 'failed' });
+  }
 });
 
 test('a pass keeps its times unless a quarter of them went on a stall', async () => {
@@ -98,7 +130,7 @@ test('a pass keeps its times unless a quarter of them went on a stall', async ()
 
 test('whatever the job says of itself, a failure is never green and a pass is never red', async () => {
   const maybe = <T>(value: fc.Arbitrary<T>) => fc.option(value, { nil: undefined });
-  const testimony = fc.record({
+  const health = fc.record({
     stall: maybe(fc.nat(10_000).map((ms) => stalled(ms).stall)),
     noRoute: maybe(fc.string()),
     deadResolver: maybe(fc.string()),
@@ -107,7 +139,7 @@ test('whatever the job says of itself, a failure is never green and a pass is ne
   });
   const titles = fc.constantFrom('t', 'fails', 'waits in vain', 'has a typo', 'dies');
   await holds(
-    fc.asyncProperty(titles, testimony, fc.boolean(), async (title, said, proven) => {
+    fc.asyncProperty(titles, health, fc.boolean(), async (title, said, proven) => {
       const { t } = verdicts(await judgeAttempts([[title, {}, said]], proven));
       expect(title === 't' ? ['passed'] : ['failed', 'unmeasured']).toContain(t);
     }),
@@ -124,12 +156,19 @@ test("Playwright's report has the last word", async () => {
 
 test('a test passed over after a failure of the site is down, and after a fault of ours is not', async () => {
   const { plan, of } = await recorded();
-  const after = (change: object) =>
+  const [{ id }] = of('fails') as [Frame & { id: string }];
+  const after = (report: HealthReport) =>
     verdicts(
-      harvested([plan('fails', 'is passed over'), amended(of('fails'), change), of('is passed over'), FINISHED]),
+      harvested([
+        plan('fails', 'is passed over'),
+        of('fails'),
+        { type: 'health', id, attempt: 0, report },
+        of('is passed over'),
+        FINISHED,
+      ]),
     );
   expect(after({})).toEqual({ fails: 'failed', 'is passed over': 'not-run' });
-  expect(after({ starved: 'memory' })).toEqual({
+  expect(after(memory())).toEqual({
     fails: 'unmeasured',
     'is passed over': 'unmeasured',
     fault: 'memory',
@@ -166,8 +205,8 @@ describe('a run of 60 s that is cut off', () => {
   test.each<[string, (id: string) => Frame[], string]>([
     ['the worker had gone silent', () => [], 'engine'],
     ['the browser was still starting', (id) => [{ type: 'where', id, where: 'browser', opening: true }], 'deadline'],
-    ['memory had run out', () => [{ type: 'alive', starved: 'memory' }], 'memory'],
-    ['it was starved', (id) => [{ type: 'testimony', id, attempt: 0, testimony: stalled(9000) }], 'worker'],
+    ['memory had run out', (id) => [{ type: 'health', id, attempt: 0, report: memory() }], 'memory'],
+    ['it was starved', (id) => [{ type: 'health', id, attempt: 0, report: stalled(9000) }], 'worker'],
   ])('blames no site when %s', async (_, last, fault) => {
     const { plan, of } = await recorded();
     const { id } = of('t').find((frame) => frame.type === 'begin') ?? expect.unreachable();

@@ -1,8 +1,8 @@
 /**
- * Needs Playwright's and Node's English error messages. One that is reworded loses its sign, and then counts as the
+ * Needs Playwright's and Node's English error messages. One that is reworded loses its kind, and then counts as the
  * site's failure: never as a pass.
  */
-import type { Sign } from '../../protocol/failure.ts';
+import type { ErrorKind } from '../../protocol/failure.ts';
 
 /** A message starts with the error's class, and one of Playwright's calls goes on with the call's name. */
 const ERROR = String.raw`^(?:\w*Error(?: \[\w+\])?: )?`;
@@ -12,7 +12,7 @@ const SELECTOR =
   /while parsing (?:css )?selector|is not a valid (?:selector|XPath expression)|Malformed selector|attribute is only supported for roles/
     .source;
 
-const SIGNS: [Sign, ...patterns: string[]][] = [
+const PATTERNS: [ErrorKind, ...patterns: string[]][] = [
   ['browser-missing', `${CALL}Executable doesn't exist at `],
   ['no-space', `(?:${ERROR}|${CALL})(?:ENOSPC|EDQUOT): `, `${CALL}net::ERR_FILE_NO_SPACE`],
   [
@@ -21,9 +21,10 @@ const SIGNS: [Sign, ...patterns: string[]][] = [
     String.raw`^SyntaxError: (?:\S+\.[cm]?[jt]sx?: |The requested module |Invalid regular expression)`,
     String.raw`^TypeError: (?:Assignment to constant variable|\S+ is not a constructor|oneTimeCode )`,
     `${ERROR}Cannot find (?:module|package) `,
-    `(?:${ERROR}|${CALL})(?:ENOENT: |Error reading storage state from )`,
     `${ERROR}A snapshot doesn't exist at `,
   ],
+  ['missing-file', `(?:${ERROR}|${CALL})(?:ENOENT: |Error reading storage state from )`],
+  ['download', `${CALL}Download is starting`],
   [
     'argument',
     String.raw`${CALL}[\w.[\]]+: (?:expected |unexpected property )`,
@@ -53,13 +54,13 @@ const SIGNS: [Sign, ...patterns: string[]][] = [
   ['falsy', "^(?:undefined|null|false|0|NaN|'')$"],
 ];
 
-const MATCHERS = SIGNS.map(([sign, ...patterns]) => [sign, new RegExp(patterns.join('|'))] as const);
+const MATCHERS = PATTERNS.map(([kind, ...patterns]) => [kind, new RegExp(patterns.join('|'))] as const);
 
 /** What JSON can hold. A site's data may lack one of their methods, and can never have had any other. */
 const DATA = [[], '', 0, true];
 
 /** Each pattern holds from the start of the message, since further on it may quote the page. */
-export function signOf(message: string): Sign | undefined {
+export function errorKindOf(message: string): ErrorKind | undefined {
   const [, owner, method] = /^TypeError: (?:(.*)\.)?\(?([^.]+?)\)? is not a function/.exec(message) ?? [];
   if (method) return owner && DATA.some((value) => method in Object(value)) ? undefined : 'mistake';
   return MATCHERS.find(([, pattern]) => pattern.test(message))?.[0];

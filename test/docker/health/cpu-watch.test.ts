@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { type CpuCounters, CpuWatch } from '../../../docker/witness/cpu-watch.ts';
+import { type CpuCounters, CpuWatch } from '../../../docker/health/cpu-watch.ts';
 
 type Period = [wallMs: number, usedMs: number, throttledMs: number, waitedMs: number];
 

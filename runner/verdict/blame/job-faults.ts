@@ -1,11 +1,11 @@
 /** The faults of a job as a whole. */
-import type { ReportedError } from '../../docker/protocol/failure.ts';
-import type { Starved } from '../../docker/protocol/frames.ts';
-import type { Redactor } from '../../docker/protocol/redactor/redactor.ts';
-import { outOfTime } from '../deadline.ts';
-import { Fault } from '../fault.ts';
-import type { Execution } from '../harvest/observations.ts';
-import { errorText } from './error-text.ts';
+import type { ReportedError } from '../../../docker/protocol/failure.ts';
+import type { Limit } from '../../../docker/protocol/health.ts';
+import type { Redactor } from '../../../docker/protocol/redactor/redactor.ts';
+import { outOfTime } from '../../deadline.ts';
+import { Fault } from '../../fault.ts';
+import type { Execution } from '../../harvest/observations.ts';
+import { errorText } from '../error-text.ts';
 
 /** What a fault's wording needs to know of the task. */
 export type Circumstances = Execution['runtime'] & { redactor: Redactor };
@@ -35,7 +35,7 @@ export function brokenOffFault(execution: Execution, circumstances: Circumstance
     });
   }
   if (fault) return fault;
-  if (journal.starved) return starvedFault(journal.starved, circumstances);
+  if (journal.health.limit) return limitFault(journal.health.limit.kind, circumstances);
   if (journal.node === undefined && exitCode !== 137) {
     return new Fault(
       'image',
@@ -59,22 +59,21 @@ export function brokenOffFault(execution: Execution, circumstances: Circumstance
 export function incompleteFault(execution: Execution, missing: number, circumstances: Circumstances): Fault {
   const { journal, totalMs, queuedMs } = execution;
   const output = journal.end?.output.trim() ?? '';
-  if (journal.starved) return starvedFault(journal.starved, circumstances);
+  if (journal.health.limit) return limitFault(journal.health.limit.kind, circumstances);
   if (wasCutOff(execution)) {
     if (queuedMs > totalMs / 4) return busyFault(execution);
     if (journal.playwright !== undefined)
       return outOfTime(totalMs, ` before ${missing} of ${journal.tests.size} tests had finished`);
     return new Fault(
       'script',
-      `The test file was still loading when the run's ${Math.round(totalMs / 1000)} s ran out.`,
+      `The test file was still loading after ${Math.round((execution.endedAtMs - journal.firstFrameAtMs) / 1000)} s.`,
       {
-        remedy:
-          'Look for an endless loop or a long wait at file level, outside any test(); or allow the run more time.',
+        remedy: 'Look for an endless loop or a long wait at file level, outside any test().',
       },
     );
   }
-  const errors = journal.errors.filter(({ sign }) => sign !== 'no-tests');
-  const focused = errors.find(({ sign }) => sign === 'only');
+  const errors = journal.errors.filter(({ kind }) => kind !== 'no-tests');
+  const focused = errors.find(({ kind }) => kind === 'only');
   if (focused) {
     const error = errorText(
       [{ ...focused, message: 'A forgotten test.only would leave the other tests unmeasured' }],
@@ -82,12 +81,12 @@ export function incompleteFault(execution: Execution, missing: number, circumsta
     );
     return new Fault('script', `${error}.`, { remedy: 'Remove the .only.' });
   }
-  if (errors[0]?.sign === 'web-server') {
+  if (errors[0]?.kind === 'web-server') {
     return new Fault('script', `The config's webServer did not come up: ${errorText(errors, circumstances.redactor)}`, {
       remedy: 'Mend its command, and give the task the variables that it needs.',
     });
   }
-  if (errors[0]?.sign === 'global-timeout') {
+  if (errors[0]?.kind === 'global-timeout') {
     return new Fault('script', "The config's globalTimeout ran out before any test had reached the site.", {
       remedy: 'Raise it or take it out, and check that the worker is not overloaded.',
     });
@@ -114,14 +113,19 @@ function busyFault({ queuedMs, totalMs }: Execution): Fault {
   });
 }
 
+/** Whether an error outside the tests came from their files' own code, and not from the config or Playwright's checks. */
+export function isLoadError({ kind }: ReportedError): boolean {
+  return kind !== 'only' && kind !== 'web-server' && kind !== 'global-timeout';
+}
+
 export function loadFault(error: string): Fault {
   return new Fault('script', `The test does not load: ${error}`, {
     remedy: 'Mend it, and try it with pandora_playwright test.',
   });
 }
 
-export function starvedFault(starved: Starved, { memoryLimitMb }: Circumstances): Fault {
-  if (starved === 'memory') {
+export function limitFault(limit: Limit, { memoryLimitMb }: Circumstances): Fault {
+  if (limit === 'memory') {
     return new Fault(
       'memory',
       `The browser or the test ${memoryLimitMb ? `went over the memory limit of ${memoryLimitMb} MB` : 'ran out of memory'}.`,
@@ -132,28 +136,5 @@ export function starvedFault(starved: Starved, { memoryLimitMb }: Circumstances)
   }
   return new Fault('memory', "The test went over the container's limit on processes and threads.", {
     remedy: 'Close the pages, browsers and child processes that it opens.',
-  });
-}
-
-export function missingBrowser(
-  wanted: ReportedError['browser'],
-  { place, matchingImage, redactor }: Circumstances,
-): Fault {
-  const { name, revision, installed = [] } = wanted ?? {};
-  const others = installed.filter((folder) => folder.startsWith(`${name}-`) && folder !== `${name}-${revision}`);
-  if (others.length > 0) {
-    return new Fault(
-      'image',
-      `Playwright does not match the browsers in ${place}: it needs ${name}-${revision}, and finds ${redactor.line(others.join(', '))}.`,
-      {
-        remedy: matchingImage
-          ? `The project's own is ${matchingImage}. Run on the worker: docker pull ${matchingImage}, and leave docker_image at its default.`
-          : 'Use an image whose browsers were installed by the same version of Playwright that runs the test.',
-      },
-    );
-  }
-  const browser = name?.replace(/_.*/, '') ?? 'the browser';
-  return new Fault('browser', `${name ? `The browser ${browser}` : 'The browser'} is not installed in ${place}.`, {
-    remedy: `Choose another browser or image, or add it with: npx playwright install${name ? ` ${browser}` : ''}`,
   });
 }

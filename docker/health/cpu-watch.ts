@@ -1,5 +1,5 @@
-import type { Stall } from '../protocol/failure.ts';
-import { cgroupNumber, cgroupText, textOf } from './cgroup.ts';
+import type { Stall } from '../protocol/health.ts';
+import { cgroupNumber, cgroupProcesses, textOf } from './cgroup.ts';
 
 /** Milliseconds that only ever grow. */
 export interface CpuCounters {
@@ -18,7 +18,6 @@ export const SAMPLE_MS = 1000;
  * spins takes all that it is given.
  */
 const STARVED_SHARE = 0.12;
-const MAX_PROCESSES = 64;
 
 /** Finds the stretches in which the container wanted CPU and got next to none. */
 export class CpuWatch {
@@ -82,13 +81,12 @@ function stallBetween(last: CpuCounters, now: CpuCounters): Stall['kind'] | unde
 }
 
 function readCounters(): CpuCounters {
-  const pids = (cgroupText('cgroup.procs') || cgroupText('cpu/cgroup.procs')).split('\n', MAX_PROCESSES);
   const waitedMs = (pid: string): number => Number(textOf(`/proc/${pid}/schedstat`).split(' ')[1] ?? 0) / 1e6;
   return {
     atMs: performance.now(),
     usedMs: cgroupNumber('cpu.stat', 'usage_usec') / 1e3 + cgroupNumber('cpuacct/cpuacct.usage') / 1e6,
     throttledMs:
       cgroupNumber('cpu.stat', 'throttled_usec') / 1e3 + cgroupNumber('cpu/cpu.stat', 'throttled_time') / 1e6,
-    waitedMs: new Map(pids.filter(Boolean).map((pid) => [pid, waitedMs(pid)])),
+    waitedMs: new Map(cgroupProcesses().map((pid) => [pid, waitedMs(pid)])),
   };
 }

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect, test, vi } from 'vitest';
-import { LimitWatch } from '../../../docker/job/limit-watch.ts';
+import { LimitWatch } from '../../../docker/health/limit-watch.ts';
 
 vi.mock('node:fs');
 
@@ -19,14 +19,20 @@ test.each<[string, Record<string, string>, string | undefined]>([
   ['a kill, version 2', { 'memory.events': 'max 0\noom 1\noom_kill 1\noom_group_kill 0\n' }, 'memory'],
   ['a kill, version 1', { 'memory/memory.oom_control': 'oom_kill_disable 0\nunder_oom 0\noom_kill 1\n' }, 'memory'],
   ['thrashing', { ...AT_LIMIT, 'memory.stat': 'anon 900\nfile 60\nshmem 50\n' }, 'memory'],
+  ['kernel memory', { ...AT_LIMIT, 'memory.stat': 'anon 700\nkernel 250\nslab 100\n' }, 'memory'],
+  [
+    'kernel memory before Linux 5.18',
+    { ...AT_LIMIT, 'memory.stat': 'anon 700\nkernel_stack 50\npagetables 100\nslab 100\n' },
+    'memory',
+  ],
   ['a limit filled by the file cache', { ...AT_LIMIT, 'memory.stat': 'anon 300\nfile 700\nshmem 0\n' }, undefined],
   ['a refused fork, version 2', { 'pids.events': 'max 1\n' }, 'processes'],
   ['a refused fork, version 1', { 'pids/pids.events': 'max 1\n' }, 'processes'],
   ['no cgroup files', {}, undefined],
-])('%s', (_, files, starved) => {
+])('%s', (_, files, limit) => {
   cgroupHas({});
   const watch = new LimitWatch();
   cgroupHas(files);
-  expect(watch.since(0)).toBe(starved);
-  expect(watch.since(watch.mark())).toBeUndefined();
+  expect(watch.reached()).toBe(limit);
+  expect(watch.reached()).toBeUndefined();
 });

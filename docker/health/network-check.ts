@@ -1,10 +1,10 @@
 /** Asks whether the container could have reached a host. It sends nothing to anyone but its own resolver. */
 import { createSocket } from 'node:dgram';
-import { Resolver } from 'node:dns/promises';
+import { REFUSED, Resolver } from 'node:dns/promises';
 import { once } from 'node:events';
 import { isIP, isIPv6 } from 'node:net';
 import { hostname, networkInterfaces } from 'node:os';
-import type { Testimony } from '../protocol/failure.ts';
+import type { HealthReport } from '../protocol/health.ts';
 import { textOf } from './cgroup.ts';
 
 const RESOLVER_MS = 1500;
@@ -13,7 +13,7 @@ const RESOLVER_MS = 1500;
 const DENIALS = new Set<unknown>(['ENOTFOUND', 'ENODATA']);
 
 /** `url` is what got no answer, where that is known, and `unresolved` whether the error says that its name did not. */
-export async function checkNetwork(url: string | undefined, unresolved: boolean): Promise<Testimony> {
+export async function checkNetwork(url: string | undefined, unresolved: boolean): Promise<HealthReport> {
   const host = url && URL.canParse(url, 'http://-') ? new URL(url, 'http://-').hostname.replace(/^\[|\]$/g, '') : '';
   if (!host) return isOffline() ? { noRoute: '' } : {};
 
@@ -32,8 +32,6 @@ export async function checkNetwork(url: string | undefined, unresolved: boolean)
 
 /** The host's addresses, or nothing if the resolver failed; and whether it answers for other names. */
 async function ask(resolver: Resolver, host: string): Promise<[string[] | undefined, boolean]> {
-  const answer = (query: Promise<string[]>): Promise<string[] | undefined> =>
-    query.catch(({ code }: NodeJS.ErrnoException) => (DENIALS.has(code) ? [] : undefined));
   // An engine's own resolver knows the names of running containers, and may have nobody to ask for any other.
   const local = host.includes('.') ? [] : [resolver.resolve4(hostname())];
   const queries = [
@@ -42,9 +40,13 @@ async function ask(resolver: Resolver, host: string): Promise<[string[] | undefi
     resolver.resolveNs('.'),
     resolver.resolve4('example.com'),
   ];
-  const [v4, v6, ...others] = await Promise.all([...queries, ...local].map(answer));
+  const reply = (query: Promise<string[]>): Promise<string[] | string | undefined> =>
+    query.catch(({ code }: NodeJS.ErrnoException) => (DENIALS.has(code) ? [] : code));
+  const [v4, v6, ...others] = await Promise.all([...queries, ...local].map(reply));
+  // An intranet's resolver refuses outside names, which is an answer. One that refuses the host too serves us no name.
+  const isAnswer = (other: typeof v4): boolean => Array.isArray(other) || (other === REFUSED && v4 !== REFUSED);
   // Without its IPv4 addresses, a host would pass for one that has only IPv6.
-  return [v4 && [...v4, ...(v6 ?? [])], [v6, ...others].some(Boolean)];
+  return [Array.isArray(v4) ? [...v4, ...(Array.isArray(v6) ? v6 : [])] : undefined, [v6, ...others].some(isAnswer)];
 }
 
 function fromHostsFile(host: string): string[] {

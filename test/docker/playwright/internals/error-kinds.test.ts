@@ -1,11 +1,11 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { detailsOf } from '../../../../docker/playwright/internals/call-log.ts';
-import { signOf } from '../../../../docker/playwright/internals/signs.ts';
+import { errorKindOf } from '../../../../docker/playwright/internals/error-kinds.ts';
 import { holds } from '../../../support/property.ts';
 
 /** The messages are those of Playwright 1.66 and Node 20. */
-const MESSAGES: [sign: string | undefined, message: string][] = [
+const MESSAGES: [kind: string | undefined, message: string][] = [
   ['mistake', 'TypeError: page.clik is not a function'],
   ['mistake', 'TypeError: (0 , _test.expect)(...).toBeVisibel is not a function'],
   ['mistake', 'TypeError: (0 , _helpers.login) is not a function'],
@@ -44,8 +44,8 @@ const MESSAGES: [sign: string | undefined, message: string][] = [
   ],
 ];
 
-test.each(MESSAGES)('%s: %j', (sign, message) => {
-  expect(signOf(message)).toBe(sign);
+test.each(MESSAGES)('%s: %j', (kind, message) => {
+  expect(errorKindOf(message)).toBe(kind);
 });
 
 test("no text of the page's makes its failure ours", () => {
@@ -59,7 +59,7 @@ test("no text of the page's makes its failure ours", () => {
     (text: string) => `Error: apiRequestContext.get: 500 Internal Server Error\nResponse text:\n${text}`,
     (text: string) => `Error: The shop says: ${text}`,
   ];
-  holds(fc.property(quoted, fc.constantFrom(...forms), (text, form) => signOf(form(text)) === undefined));
+  holds(fc.property(quoted, fc.constantFrom(...forms), (text, form) => errorKindOf(form(text)) === undefined));
 });
 
 const CLICK = "TimeoutError: locator.click: Timeout 700ms exceeded.\nCall log:\n  - waiting for getByRole('link')\n";
