@@ -4,8 +4,9 @@ import type { Redactor } from '../../docker/protocol/redactor/redactor.ts';
 import type { TryLink } from '../../runner/backends/backend.ts';
 import { explain, Fault } from '../../runner/fault.ts';
 import type { Location } from '../../runner/locations/location.ts';
+import { planFor } from '../../runner/plan/plan-for.ts';
 import type { Scope } from '../../runner/scope.ts';
-import { localSource } from '../../runner/source/source.ts';
+import { checkoutOf, localSource, shortId } from '../../runner/source/source.ts';
 import { openLocations } from '../backends/open-locations.ts';
 import { EXIT, type ExitCode } from '../exit-code.ts';
 import { measure } from '../measure.ts';
@@ -20,6 +21,7 @@ import { indent, terminalStyle } from '../outputs/terminal/style.ts';
 import { print } from '../print.ts';
 import { StateStore } from '../state/store.ts';
 import { readLocations } from '../task/locations.ts';
+import { planRequest } from '../task/plan-request.ts';
 import { readTask, type Task } from '../task/task.ts';
 import { commandLine, parse } from './command-line.ts';
 import { scopeFor } from './scope.ts';
@@ -41,6 +43,17 @@ test('probe', async ({ page, browser }) => {
   if (!existsSync('/pandora/playwright.config.debug.ts')) test.info().annotations.push({ type: 'no debug config' });
 });`;
 
+/** What a task says of its own tests must not leave the probe out, or cut it short. */
+const PROBE_SETTINGS = {
+  retries: 0,
+  global_timeout: 60,
+  project_grep: '',
+  project_names: '',
+  project_config: '',
+  project_files: '',
+  shards: 1,
+};
+
 /** What the probe's notes mean. Our Dockerfile adds both to what the vendor's image has. */
 const LACKS = new Map([
   ['no certutil', 'The image has no certutil, so ca_bundle cannot be used on it.'],
@@ -55,18 +68,24 @@ interface Probed {
 }
 
 export async function run(argv: readonly string[]): Promise<ExitCode> {
-  const usage = '$0 check -c CONF [-S SERVER]\n\nTries SSH, the engine, the image, the browser and, with -S, Tentacle.';
+  const usage =
+    '$0 check -c CONF [-S SERVER]\n\nTries the project, SSH, the engine, the image, the browser and, with -S, Tentacle.';
   const args = parse(commandLine(usage).options({ ...TASK_OPTIONS, ...TENTACLE_OPTIONS }), argv);
   const tentacle = args.server === undefined ? undefined : await readTentacleOptions(args);
-  const task = await readTask(taskFiles(args, `check ${process.pid}`));
+  const files = taskFiles(args, `check ${process.pid}`);
+  const plain = await readTask(files);
+  // A task's tests are read only if a test file is named, though a project then takes its place.
+  const task = plain.settings.project ? await readTask({ ...files, test: '' }) : plain;
   const scope = scopeFor(task, processDeadline(CHECK_SECONDS, parentLimitMs()), args.verbose);
   const [{ redactor }, state] = [scope, new StateStore()];
 
   const tryLink = printing(redactor, print);
-  const worker = (await works(checkTask(task, tryLink))) && (await checkWorkers(task, state, scope));
+  const valid = await works(checkTask(task, tryLink));
+  const project = !valid || !task.source || (await works(checkProject(task, tryLink, scope)));
+  const worker = valid && (await checkWorkers(task, state, scope));
   const delivery = !tentacle || (await works(checkDelivery(tentacle, tryLink)));
   for (const warning of [...task.warnings, ...state.warnings]) print(`Warning: ${redactor.text(warning)}\n`);
-  return worker && delivery ? EXIT.ok : EXIT.failed;
+  return project && worker && delivery ? EXIT.ok : EXIT.failed;
 }
 
 function works(chain: Promise<void>): Promise<boolean> {
@@ -86,9 +105,24 @@ function checkTask({ fault, settings }: Task, tryLink: TryLink): Promise<void> {
   );
 }
 
+/** Fetches the project and finds its tests, but runs none. */
+async function checkProject(task: Task, tryLink: TryLink, scope: Scope): Promise<void> {
+  await using plan = await planFor(task.source, planRequest(task), scope);
+  const checkout = checkoutOf(plan.files);
+  const from = checkout ? `commit ${shortId(checkout.commit)} of ${checkout.origin}` : task.settings.project;
+  const count = new Set(plan.jobs.map(({ needs }) => needs?.project)).size;
+  await tryLink(
+    'Project',
+    () => (plan.fault ? Promise.reject(plan.fault) : Promise.resolve()),
+    () => `${from}, with ${count} Playwright config${count > 1 ? 's' : ''}`,
+  );
+  for (const warning of [...(checkout?.warnings ?? []), ...plan.warnings])
+    print(`Warning: ${scope.redactor.text(warning)}\n`);
+}
+
 /** Locations are tried side by side, and each one's findings are printed together. */
 async function checkWorkers(task: Task, state: StateStore, scope: Scope): Promise<boolean> {
-  const probing = { ...task, settings: { ...task.settings, retries: 0, global_timeout: 60 } };
+  const probing = { ...task, settings: { ...task.settings, ...PROBE_SETTINGS } };
   await using locations = await openLocations(probing, { state, urgent: true }, scope);
   const checks = locations.list.map(async (location) => {
     const { name } = location;
@@ -114,7 +148,7 @@ async function checkWorker(task: Task, location: Location, scope: Scope, say: (l
 
 async function probe(task: Task, location: Location, scope: Scope): Promise<Probed> {
   const probing = { ...task, source: localSource({ kind: 'file', text: PROBE }) };
-  const locations = { list: [{ ...location, name: '' }], policy: { mode: 'failover' as const } };
+  const locations = { list: [location], policy: { mode: 'failover' as const } };
   const { verdicts } = await measure(probing, noMemory(task), { locations }, scope);
   const { fault, tests, versions, warnings } = verdicts;
   if (fault) throw fault;

@@ -50,7 +50,7 @@ function image(key: string, origin: string, Created: number, RepoTags = [`pandor
   return { Id: `id-${key}`, RepoTags, Created, Labels: { 'pandora_playwright.origin': origin } };
 }
 
-test('each project keeps its newest three installs, always the one just made, and an image that someone else tagged', () => {
+test('of the images with one origin, the newest three stay, always the one just made, and an image that someone else tagged', () => {
   const images = [
     ...[1, 2, 3, 4].map((age) => image(`shop${age}`, 'shop', 100 - age)),
     image('current', 'shop', 1),
