@@ -28,6 +28,9 @@ export interface TaskMemory {
   endedAtMs: number;
   /** Absent for a task that is run by hand or by cron. */
   intervalSeconds?: number;
+  /** The active hours that its last records name, and until when those records hold. */
+  hours?: string;
+  untilMs?: number;
   group?: string;
   agents: AgentMemory[];
   /** Whether Playwright has ever listed its tests. Until then, `agents` are a guess from the source. */
@@ -44,6 +47,7 @@ export const STREAK_SCHEMA = objectWith(
   {
     measured: objectWith({ at: NUMBER, since: NUMBER, verdict: { enum: Object.keys(STATE_OF) } }),
     unmeasuredSince: NUMBER,
+    unmeasuredAs: TEXT,
   },
 );
 
@@ -60,7 +64,15 @@ export const TASK_MEMORY: RecordFormat<TaskMemory> = {
   version: 1,
   schema: objectWith(
     { beganAtMs: NUMBER, endedAtMs: NUMBER, agents: listOf(AGENT_SCHEMA), listed: FLAG },
-    { name: TEXT, intervalSeconds: NUMBER, group: TEXT, outages: OUTAGES_SCHEMA, alerts: { type: 'object' } },
+    {
+      name: TEXT,
+      intervalSeconds: NUMBER,
+      hours: TEXT,
+      untilMs: NUMBER,
+      group: TEXT,
+      outages: OUTAGES_SCHEMA,
+      alerts: { type: 'object' },
+    },
   ),
 };
 

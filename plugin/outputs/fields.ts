@@ -14,7 +14,7 @@ export function agentFields(agent: Agent, placement: Placement): Fields {
     // Pandora would create an agent with an overlong name anew on every run. The hash keeps cut names apart.
     agent_name: agentText(agent.name, `-${createHash('md5').update(agent.name).digest('hex')}`),
     agent_alias: agentText(agent.alias, '...'),
-    interval: placement.intervalSeconds,
+    interval: agent.intervalSeconds ?? placement.intervalSeconds,
     // The console shows it in a frame, as a tab of the agent. `pure` leaves out the menus.
     url_address: agent.record && `${agentAddress(agent.name)}&pure=1`,
   };

@@ -7,6 +7,8 @@ export interface Agent {
   modules: Module[];
   /** What its `Run record` module holds. */
   record?: RunRecord;
+  /** In place of the task's, when its next run is further off than that. */
+  intervalSeconds?: number;
 }
 
 export interface Module {

@@ -7,22 +7,22 @@ import type { Module } from './agent.ts';
 import { unreachedPhases } from './phase-modules.ts';
 
 /** The part of a run record that one test's outcome decides. An undefined value is left out of the JSON. */
-export type Findings = Pick<
-  RunRecord,
-  | 'verdict'
-  | 'ms'
-  | 'cause'
-  | 'error'
-  | 'remedy'
-  | 'attempts'
-  | 'phases'
-  | 'page'
-  | 'metrics'
-  | 'clues'
-  | 'screenshot'
-  | 'from'
-  | 'locations'
->;
+export type Findings = Pick<LocationVerdict, 'verdict'> &
+  Pick<
+    RunRecord,
+    | 'ms'
+    | 'cause'
+    | 'error'
+    | 'remedy'
+    | 'attempts'
+    | 'phases'
+    | 'page'
+    | 'metrics'
+    | 'clues'
+    | 'screenshot'
+    | 'from'
+    | 'locations'
+  >;
 
 const MAX_GIST_BYTES = 300;
 

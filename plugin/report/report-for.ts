@@ -13,7 +13,8 @@ import { alertTemplates, noteAlertChoice, readyForAlerts } from './alerts.ts';
 import { withFullReport } from './full-report.ts';
 import { isWizardTask, md5, taskId } from './identity.ts';
 import { inGroups } from './module-group.ts';
-import { withRunRecord } from './run-record.ts';
+import { validityOf } from './next-run.ts';
+import { type Stamp, withoutTest, withRunRecord } from './run-record.ts';
 
 /** What to tell Pandora of a run in the light of those before it, and what to remember for the next. Pure. */
 export function reportFor(
@@ -25,9 +26,18 @@ export function reportFor(
   const { name, settings } = task;
   const known = knownAgents(run, before);
   const built = agentsFor(verdicts, { settings, redactor, known, concerns: concernsOf(run, before, schedule) });
-  const recorded = withRecords(built, run, schedule);
+  const { until, intervalSeconds } = validityOf(endedAtMs, endedAtMs - beganAtMs, schedule, task.hours);
+  const stamp: Stamp = {
+    ...{ at: endedAtMs, until, began: beganAtMs, task: taskId(name), interval: steadyInterval(schedule) },
+    ...{ cron: schedule.cron, hours: task.hours, commit: verdicts.commit },
+  };
+  const recorded = withRecords(built, run, stamp);
   const ofRepository = repositoryAgent(run, built.agents, before);
-  const agents = [...withFullReport(recorded.agents, run, settings), ...ofRepository];
+  const agents = [
+    ...withFullReport(recorded.agents, run, settings),
+    ...ofRepository,
+    ...retiredAgents(run, built, before, stamp),
+  ];
 
   const templates = alertTemplates(settings);
   const alerts = noteAlertChoice(templates, before?.alerts, { hadAgents: before?.listed === true, nowMs: endedAtMs });
@@ -36,7 +46,7 @@ export function reportFor(
     summary: summaryOf(verdicts),
     links: isWizardTask(name) ? { Results: { text: 'Transactions', address: taskAddress(name) } } : {},
     info: verdicts.fault ? [explain(verdicts.fault)] : [],
-    agents: agents.map((agent) => readyForAlerts(inGroups(agent), templates)),
+    agents: agents.map((agent) => ({ ...readyForAlerts(inGroups(agent), templates), intervalSeconds })),
   };
   const warnings = [ofTask, alerts.warnings, verdicts.warnings, built.warnings, run.analysis.warnings].flat();
 
@@ -47,6 +57,8 @@ export function reportFor(
     beganAtMs,
     endedAtMs,
     intervalSeconds: steadyInterval(schedule),
+    hours: task.hours,
+    untilMs: until,
     group: schedule.group,
     agents: [...new Map([...kept, ...recorded.memories].map((agent) => [agent.name, agent])).values()],
     listed: verdicts.listed || before?.listed === true || verdicts.tests.length > 0,
@@ -62,6 +74,13 @@ export function reportFor(
 function knownAgents({ claims }: Run, before: TaskMemory | undefined): AgentMemory[] {
   const claimed = new Map(claims.map(({ agent }) => [agent.name, agent]));
   return [...claimed.values(), ...(before?.listed ? before.agents : []).filter(({ name }) => !claimed.has(name))];
+}
+
+/** The agents whose tests were renamed or removed. Each is told once, and then forgotten. */
+function retiredAgents({ verdicts }: Run, built: Agents, before: TaskMemory | undefined, stamp: Stamp): Agent[] {
+  const present = new Set(built.known.map(({ name }) => name));
+  const gone = verdicts.listed ? (before?.agents ?? []).filter(({ name }) => !present.has(name)) : [];
+  return gone.map((agent) => withoutTest(agent, 'retired', stamp));
 }
 
 /** The warnings for an agent's `Runner status` that do not come from its test. */
@@ -91,14 +110,7 @@ function lateness({ beganAtMs, endedAtMs }: Run, before: TaskMemory, schedule: S
 }
 
 /** Gives each agent its `Run record`, and its memory the state that it is in and the text that it passed with. */
-function withRecords(built: Agents, run: Run, schedule: Schedule): { agents: Agent[]; memories: AgentMemory[] } {
-  const stamp = {
-    at: run.endedAtMs,
-    began: run.beganAtMs,
-    task: taskId(run.task.name),
-    interval: steadyInterval(schedule),
-    commit: run.verdicts.commit,
-  };
+function withRecords(built: Agents, run: Run, stamp: Stamp): { agents: Agent[]; memories: AgentMemory[] } {
   const memories = new Map(built.known.map((memory) => [memory.name, memory]));
   const agents = built.agents.map((agent) => {
     const [findings, memory] = [built.findings.get(agent.name), memories.get(agent.name)];

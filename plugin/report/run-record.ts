@@ -5,19 +5,21 @@ import {
   RUN_RECORD_MODULE,
   RUN_RECORD_VERSION,
   type RunRecord,
+  type RunVerdict,
   STATE_OF,
 } from '../view/formats/run-record.ts';
 import type { Agent, Module } from './agent.ts';
 import type { Findings } from './findings.ts';
 
 /** What all the records of one run share. */
-export type Stamp = Pick<RunRecord, 'at' | 'began' | 'task' | 'interval' | 'commit'>;
+export type Stamp = Pick<RunRecord, 'at' | 'until' | 'began' | 'task' | 'interval' | 'cron' | 'hours' | 'commit'>;
 
 /** What an agent's earlier runs say of "since when". */
 export interface Streak {
   /** The last run that was measured. */
   measured?: Pick<RunRecord, 'at' | 'verdict' | 'since' | 'other'>;
-  /** The first of the runs after that one, if there were any. */
+  /** If runs came after that one: the verdict of the last, and the first in a row that had it. */
+  unmeasuredAs?: RunVerdict;
   unmeasuredSince?: number;
 }
 
@@ -34,12 +36,12 @@ const ECONOMIES: readonly ((record: RunRecord) => Partial<RunRecord>)[] = [
 /** The agent with its `Run record`, and its streak after this run. Pure. */
 export function withRunRecord(
   agent: Agent,
-  { verdict, ms, ...findings }: Findings,
-  { at, ...stamp }: Stamp,
+  { verdict, ms, ...findings }: Omit<Findings, 'verdict'> & { verdict: RunVerdict },
+  { at, until, ...stamp }: Stamp,
   before: Streak = {},
 ): { agent: Agent; streak: Streak } {
   const { since, other, streak } = continued(before, { at, verdict });
-  const record = fitted({ v: RUN_RECORD_VERSION, at, verdict, ms, since, other, ...stamp, ...findings });
+  const record = fitted({ v: RUN_RECORD_VERSION, at, verdict, ms, since, until, other, ...stamp, ...findings });
   const module: Module = {
     name: RUN_RECORD_MODULE,
     type: 'generic_data_string',
@@ -50,15 +52,24 @@ export function withRunRecord(
   return { agent: { ...agent, record, modules: [...agent.modules, module] }, streak };
 }
 
+/** An agent with only a record, which says why its test did not run. Its other modules keep their values. */
+export function withoutTest(
+  { name, alias, streak }: Pick<Agent, 'name' | 'alias'> & { streak?: Streak },
+  verdict: 'off-hours' | 'retired',
+  stamp: Stamp,
+): Agent {
+  return withRunRecord({ name, alias, modules: [] }, { verdict, attempts: 0, phases: [] }, stamp, streak).agent;
+}
+
 function continued(
-  { measured, unmeasuredSince }: Streak,
+  { measured, unmeasuredSince, unmeasuredAs }: Streak,
   run: Pick<RunRecord, 'at' | 'verdict'>,
 ): Pick<RunRecord, 'since' | 'other'> & { streak: Streak } {
   const state = STATE_OF[run.verdict];
   const last = measured && { at: measured.at, verdict: measured.verdict };
   if (state === 'unmeasured') {
-    const since = unmeasuredSince ?? run.at;
-    return { since, other: last, streak: { measured, unmeasuredSince: since } };
+    const since = ((unmeasuredAs ?? run.verdict) === run.verdict && unmeasuredSince) || run.at;
+    return { since, other: last, streak: { measured, unmeasuredAs: run.verdict, unmeasuredSince: since } };
   }
   const { since, other } = measured && STATE_OF[measured.verdict] === state ? measured : { since: run.at, other: last };
   return { since, other, streak: { measured: { ...run, since, other } } };

@@ -1,17 +1,18 @@
 import { stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Network } from '../../docker/protocol/job-spec.ts';
-import { explain, Fault } from '../../runner/fault.ts';
+import { explain, Fault, messageOf } from '../../runner/fault.ts';
 import { looksRemote } from '../../runner/source/git/remote.ts';
 import { localSource, type Source } from '../../runner/source/source.ts';
 import { UsageError } from '../exit-code.ts';
+import { normalHours } from '../view/formats/active-hours.ts';
 import { readEnvironment } from './environment.ts';
 import { readLocations } from './locations.ts';
 import { readNetwork } from './network.ts';
 import { readSettings } from './read-settings.ts';
 import { readText, unfenced } from './read-text.ts';
 import { insideRoot, type Roots } from './roots.ts';
-import type { Settings } from './settings.ts';
+import { SETTINGS, type Settings } from './settings.ts';
 import { parseTaskJson, type Written } from './task-json.ts';
 
 export interface Task {
@@ -21,6 +22,8 @@ export interface Task {
   source?: Source;
   env: Record<string, string>;
   network: Network;
+  /** Its active hours, as `normalHours` returns them. Absent if it runs at all hours. */
+  hours?: string;
   /** The values to mask. */
   secrets: string[];
   roots: Roots;
@@ -73,6 +76,7 @@ export async function readTask(files: TaskFiles): Promise<Task> {
       ? [json.problem]
       : [...read.problems, ...environment.problems, ...reach.problems, ...readLocations(settings).problems]),
   );
+  const hours = json.problem ? undefined : await attempt(async () => readHours(settings.active_hours));
   const fromGit = files.test !== undefined && looksRemote(settings.project);
   const git = fromGit ? await attempt(() => readGitSource(files, settings, network)) : undefined;
   // A task that is wrong, maybe in its proxy, goes to no host.
@@ -90,11 +94,21 @@ export async function readTask(files: TaskFiles): Promise<Task> {
     source,
     env,
     network,
+    hours,
     secrets: [...secrets, ...reach.secrets, ...(git?.secrets ?? [])],
     roots: files.roots,
     warnings: json.problem ? [] : read.warnings,
     fault,
   };
+}
+
+/** A line without a zone is in this machine's. */
+function readHours(typed: string): string | undefined {
+  try {
+    return (typed.trim() && normalHours(typed, Intl.DateTimeFormat().resolvedOptions().timeZone ?? 'UTC')) || undefined;
+  } catch (thrown) {
+    throw new Fault('task', messageOf(thrown), { remedy: `Mend ${SETTINGS.active_hours.label} (active_hours).` });
+  }
 }
 
 async function readField(field: string): Promise<Written> {

@@ -1,7 +1,11 @@
 /** How soon the Transactions page is drawn, on the stand-in console, over a week of five-minute runs. */
+import { join } from 'node:path';
 import type { Page } from '@playwright/test';
 import { PAGE_MEASURES } from '../../docker/protocol/page-report.ts';
-import { RUN_RECORD_MODULE } from '../../plugin/view/formats/run-record.ts';
+import { STORE_FOLDER } from '../../plugin/view/formats/kept-runs.ts';
+import { overdueAt, RUN_RECORD_MODULE } from '../../plugin/view/formats/run-record.ts';
+import { monthOf, TIMELINE_FOLDER, type TimelineFile, withRun } from '../../plugin/view/formats/timeline-file.ts';
+import { writeFiles } from '../files.ts';
 import { launchBrowser } from '../stand-in/browser.ts';
 import { stored } from '../stand-in/data-server.ts';
 import { tuple } from '../stand-in/database.ts';
@@ -13,6 +17,8 @@ import { printTable } from './rig.ts';
 const INTERVAL_MS = 300_000;
 const RUNS_A_WEEK = 7 * 288;
 
+const LAST_MONTH = new Date().setUTCDate(0);
+
 const OVERVIEW = 'table.transactions[aria-busy="false"] .strip';
 const TRANSACTION = '.chart canvas';
 const MEASURED = `&agent=${agentNameOf('transaction 1')}`;
@@ -21,6 +27,7 @@ const SCREENS = [
   ['Transaction, 24 hours', MEASURED, TRANSACTION],
   ['Transaction, 7 days', `${MEASURED}&range=7d`, TRANSACTION],
   ['Transaction, 30 days', `${MEASURED}&range=30d`, TRANSACTION],
+  ['Report, last month', `&report=${monthOf(LAST_MONTH)}`, '.report[aria-busy="false"] .timeline-bar'],
 ] as const;
 
 export async function view(rounds: number): Promise<void> {
@@ -59,7 +66,7 @@ async function drawnMs(page: Page, url: string, selector: string): Promise<numbe
 }
 
 /** One transaction in twenty is down. The first also has the numbers of a month, which outlast its records. */
-async function fill({ store, sql }: StandIn, size: number): Promise<void> {
+async function fill({ store, sql, debugRoot }: StandIn, size: number): Promise<void> {
   const now = Date.now();
   const month = Array.from({ length: 30 * 288 }, (_, index) => runAt(now - (30 * 288 - index) * INTERVAL_MS, index));
   await store(month.flatMap((run) => deliveriesOf({ title: 'transaction 1', recordless: true }, [run])));
@@ -67,6 +74,11 @@ async function fill({ store, sql }: StandIn, size: number): Promise<void> {
     deliveriesOf({ title: `transaction ${index + 1}` }, [runAt(now, index % 20 === 19 ? 0 : 1)]),
   );
   await store(latest.flat());
+
+  for (const [name, file] of timelinesUpTo(now)) {
+    const files = latest.flat().map(({ agent_data }) => [`${agent_data.agent_name}.json`, JSON.stringify(file)]);
+    writeFiles(join(debugRoot, STORE_FOLDER, TIMELINE_FOLDER + name), Object.fromEntries(files));
+  }
 
   // In order of time, as a server writes them, so that one transaction's rows lie far apart on the disk.
   const [failed, passed] = [0, 1].map((kind) =>
@@ -78,6 +90,17 @@ async function fill({ store, sql }: StandIn, size: number): Promise<void> {
     INSERT tagente_datos_string
       SELECT STRAIGHT_JOIN id, REPLACE(IF((seq + id) % 100, ${passed}, ${failed}), ${now}, ${at}), (${at}) DIV 1000
       FROM seq_0_to_${RUNS_A_WEEK + 1} JOIN recorded ORDER BY seq;`);
+}
+
+/** The runner's files of 100 days, by month. */
+function timelinesUpTo(now: number): Map<string, TimelineFile> {
+  const files = new Map<string, TimelineFile>();
+  for (let index = 100 * 288; index > 0; index--) {
+    const { at, verdict = 'passed', error } = runAt(now - index * INTERVAL_MS, index);
+    const run = { at, verdict, error, ms: 2100 + 3 * (index % 97), since: at };
+    files.set(monthOf(at), withRun(files.get(monthOf(at)), { ...run, until: overdueAt(run, INTERVAL_MS / 1000) }));
+  }
+  return files;
 }
 
 /** One run in a hundred fails. */

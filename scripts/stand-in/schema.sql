@@ -28,6 +28,15 @@ CREATE TABLE trecon_task (
   status TINYINT DEFAULT -1, utimestamp BIGINT UNSIGNED DEFAULT 1, disabled TINYINT UNSIGNED DEFAULT 0,
   setup_complete TINYINT UNSIGNED DEFAULT 1
 );
+CREATE TABLE tplanned_downtime (
+  id MEDIUMINT AUTO_INCREMENT PRIMARY KEY, name VARCHAR(100), date_from BIGINT DEFAULT 0, date_to BIGINT DEFAULT 0,
+  monday TINYINT, tuesday TINYINT, wednesday TINYINT, thursday TINYINT, friday TINYINT, saturday TINYINT, sunday TINYINT,
+  periodically_time_from TIME, periodically_time_to TIME, periodically_day_from INT, periodically_day_to INT,
+  type_execution VARCHAR(100) DEFAULT 'once', type_periodicity VARCHAR(100) DEFAULT 'weekly',
+  cron_interval_from VARCHAR(100), cron_interval_to VARCHAR(100)
+);
+CREATE TABLE tplanned_downtime_agents (id_downtime MEDIUMINT, id_agent MEDIUMINT, all_modules TINYINT DEFAULT 1);
+CREATE TABLE tplanned_downtime_modules (id_downtime MEDIUMINT, id_agent MEDIUMINT, id_agent_module INT);
 
 -- The stand-in's own, in place of Pandora's profiles and audit log.
 CREATE TABLE grants (user VARCHAR(20), id_grupo INT, may_manage BOOL, tags TEXT);

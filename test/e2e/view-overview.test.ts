@@ -127,19 +127,30 @@ test('goes into the menu and onto agents, stays through an upgrade, and leaves w
   await standIn.install();
   await page.reload();
   await entry.click();
+  await expect(page).toHaveURL(/sec2=attachment/);
   await page.getByRole('button', { name: 'Remove from menu' }).click();
   await expect(page.getByRole('button', { name: 'Add to menu' })).toBeVisible();
   await expect(entry).toHaveCount(0);
 });
 
-test('pages a long list, on a console that has a column for markers', async () => {
+test('pages a long list, on a console that has gained a column for markers, and keeps the place in it', async () => {
   const many = Array.from({ length: 60 }, (_, index) => deliveriesOf({ title: `many ${index + 1}` }, [passed(now)]));
   await pandora.standIn.store(many.flat());
   await pandora.standIn.sql(`ALTER TABLE tagente_modulo ADD extra_data TEXT;
-    UPDATE tagente_modulo SET extra_data = SUBSTR(REPLACE(extended_info, '<br/>', ''), 13), extended_info = ''`);
+    UPDATE tagente_modulo SET extra_data = SUBSTR(REPLACE(extended_info, '<br/>', ''), 13), extended_info = ''
+    WHERE id_agente % 2`);
   const page = await pandora.open('reader', '&q=many');
   await expect(page.locator('.strip')).toHaveCount(50);
   await page.getByRole('link', { name: 'Page 2' }).click();
   await expect(page.locator('.pager')).toContainText('51–60 of 60');
   await expect(page.locator('tbody tr').last()).toHaveText(/many 60 Web100%/);
+
+  await page.setViewportSize({ width: 1300, height: 400 });
+  for (const leave of [() => page.getByRole('link', { name: 'All transactions' }).click(), () => page.goBack()]) {
+    await page.getByRole('link', { name: 'many 60' }).click();
+    await expect(page.locator('canvas')).toBeVisible();
+    await leave();
+    await expect(page.getByRole('link', { name: 'many 60' })).toBeInViewport();
+    await expect(page).toHaveURL(/q=many&p=2/);
+  }
 });

@@ -49,7 +49,7 @@ test('tells what broke, since when, how it looked before, what slows down, and t
   await expect(page.locator('.steps tbody tr')).toHaveText([
     /open.*Steady/,
     /login.*Steady/,
-    /pay.*Slower 4\d0 ms → 1\.\d\d s/,
+    /pay.*Slower 3\d\d ms → 1\.\d\d s since/,
   ]);
   await expect(tile(page, 'LCP')).toContainText('4.10 s Poor');
   await expect(tile(page, 'Certificate')).toContainText('9 days Renew');
@@ -58,7 +58,7 @@ test('tells what broke, since when, how it looked before, what slows down, and t
   const incidents = region(page, 'Incidents').getByRole('listitem');
   await expect(incidents).toHaveText([
     /1 h.* so far.*Ongoing.*Broke 1 h ago.*Broke 0 h ago/,
-    /2 h · 2 failed runs.*login The failure before last/,
+    /2 h down · 2 failed runs.*login The failure before last/,
   ]);
   const download = page.waitForEvent('download');
   await incidents.first().getByRole('link', { name: 'Trace' }).click();
@@ -77,7 +77,7 @@ test('reaches back past the purge of records, by the numbers and the kept eviden
   const page = await pandora.open('reader', `${agentQuery('shop')}&range=30d`);
   await expect(tile(page, 'Availability')).toHaveText(/99\.1\d%of the 19 d 22 h measured/);
   const oldest = region(page, 'Incidents').getByRole('listitem').nth(2);
-  await expect(oldest).toContainText(/1 h · 1 failed run.*login Long ago.*for those who may manage/);
+  await expect(oldest).toContainText(/1 h down · 1 failed run.*login Long ago.*for those who may manage/);
   await oldest.scrollIntoViewIfNeeded();
   await expect(oldest.getByRole('img')).toHaveJSProperty('naturalWidth', 30);
   await expect(page.getByText(/^(Run now|Edit|Trace|Video)$/)).toHaveCount(0);
@@ -127,9 +127,13 @@ test('Run now waits for a run that is going, forces another, and shows its resul
   expect(await task()).toBe('1\t0');
 
   await sql('UPDATE trecon_task SET status = -1, utimestamp = 6');
-  await pandora.send({ title: 'forced' }, [passed(Date.now())]);
+  await pandora.send({ title: 'forced' }, [{ ...passed(Date.now()), began: Date.now() }]);
   await expect(page.getByRole('status')).toHaveText('Your run is in: passed.');
   await expect(page.locator('.heading .badge')).toHaveText('Up');
+
+  await pandora.send({ title: 'forced' }, [failed(Date.now())]);
+  await page.clock.fastForward(31_000);
+  await expect(page.getByRole('status')).toHaveText('');
 });
 
 test('shows what the modules hold for an agent without records', async () => {
@@ -199,4 +203,7 @@ test('shows locations side by side, for one run and over time', async () => {
   await expect(rows).toHaveText(['Madrid21–600 ms600 ms', 'Oslo3––900 ms900 ms', 'Lima1–22.00 s2.00 s']);
   await rows.last().locator('a').first().click();
   await expect(places.last()).toHaveText('Lima 2.00 s Passed');
+
+  await page.setViewportSize({ width: 390, height: 700 });
+  await expect.poll(() => page.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
 });

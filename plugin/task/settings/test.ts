@@ -121,6 +121,11 @@ export const TEST_SETTINGS = {
     label: 'Run timeout',
     help: 'Seconds for the whole run. It always ends before the timeout of the task itself.',
   }),
+  active_hours: lines({
+    macro: '_activeHours_',
+    label: 'Active hours',
+    help: 'Lines such as Mon-Fri 08:00-18:00 Europe/Madrid. Outside them no test runs and nothing alarms. When empty, all hours.',
+  }),
   retries: integer(0, [0, 10], {
     macro: '_retries_',
     label: 'Retries',

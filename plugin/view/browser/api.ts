@@ -1,3 +1,4 @@
+import type { Period } from '../formats/periods.ts';
 import type { Details, KeptFile, Listing, Summary, Task } from './model/answers.ts';
 import type { Range } from './model/range.ts';
 import { setup } from './setup.ts';
@@ -6,13 +7,22 @@ type Query = Record<string, string | number | boolean>;
 
 const TIMEOUT_MS = 30_000;
 
+/** Whether someone has used the page since its last request. */
+let wasUsed = false;
+const noteUse = (): void => {
+  wasUsed = true;
+};
+for (const type of ['pointerdown', 'keydown', 'wheel']) addEventListener(type, noteUse, { passive: true });
+
 export const api = {
   list: (task = ''): Promise<Listing> => ask('list', { task }),
-  summaries: (ids: number[]): Promise<Summary[]> => ask('summaries', { ids: ids.join() }),
-  transaction: (agent: string, range: Range): Promise<Details> => ask('transaction', { agent, range }),
+  summaries: (ids: number[], part: Period | { after: number }): Promise<Summary[]> =>
+    ask('summaries', { ids: ids.join(), ...part }),
+  transaction: (agent: string, range: Range, after: number): Promise<Details> =>
+    ask('transaction', { agent, range, after }),
   run: (agent: string, run: string): Promise<string | null> => ask('run', { agent, run }),
   progress: (agent: string): Promise<{ state: Task['state']; record: string }> => ask('progress', { agent }),
-  runNow: (agent: string): Promise<{ forced: boolean; record: string }> => change('run-now', { agent }),
+  runNow: (agent: string): Promise<{ forced: boolean; record: string; now: number }> => change('run-now', { agent }),
   setMenu: (added: boolean): Promise<boolean> => change('menu', { added }),
 };
 
@@ -31,7 +41,10 @@ function change<Answer>(action: string, query: Query): Promise<Answer> {
 
 async function ask<Answer>(action: string, query: Query, options?: RequestInit): Promise<Answer> {
   const signal = AbortSignal.timeout(TIMEOUT_MS);
-  const response = await fetch(urlOf(action, query), { ...options, signal }).catch(unanswered);
+  // The console's own polling sends this parameter, with which a request does not put off the idle logout.
+  const url = urlOf(action, wasUsed ? query : { ...query, check_new_notifications: 1 });
+  wasUsed = false;
+  const response = await fetch(url, { ...options, signal }).catch(unanswered);
   if (!response.headers.get('Content-Type')?.startsWith('application/json')) {
     // The console refuses a request that has no login with a web page, and status 200.
     const what = response.ok ? 'Your login has ended.' : `The console answered with status ${response.status}.`;

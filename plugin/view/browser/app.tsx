@@ -3,6 +3,7 @@ import { useErrorBoundary } from 'preact/hooks';
 import { useAddress } from './address.ts';
 import { Overview } from './overview/overview.tsx';
 import { Failure } from './parts/states.tsx';
+import { ReportPage } from './report/report-page.tsx';
 import { setup } from './setup.ts';
 import { TransactionPage } from './transaction/transaction-page.tsx';
 
@@ -12,5 +13,6 @@ export function App(): JSX.Element {
   if (crash) return <Failure error={`This page could not be drawn (${crash}). Report it as a bug.`} retry={retry} />;
 
   const agent = setup.agent ?? address.agent;
+  if (!agent && address.report) return <ReportPage address={address} />;
   return agent ? <TransactionPage key={agent} name={agent} address={address} /> : <Overview address={address} />;
 }

@@ -13,7 +13,13 @@ export const clock = formatter(MINUTE);
 export const clockSeconds = formatter({ ...MINUTE, second: '2-digit' });
 export const dayAndClock = formatter({ ...DAY, ...MINUTE });
 export const moment = formatter({ ...DAY, ...MINUTE, second: '2-digit' });
+export const month = formatter({ month: 'long', year: 'numeric' });
 export const fullMoment = formatter({ dateStyle: 'medium', timeStyle: 'long' });
+
+/** As `2027-01-31T08:00`, which is what a date field holds. */
+export function localTime(at: number): string {
+  return Number.isNaN(at) ? '' : new Date(at - new Date(at).getTimezoneOffset() * 60_000).toISOString().slice(0, 16);
+}
 
 /** How long a test or a step took. */
 export function duration(ms: number | undefined): string {
@@ -43,10 +49,11 @@ export function span(ms: number): string {
 }
 
 /** Rounded down, so that 100% means no time down at all. */
-export function percent(share: number | undefined): string {
+export function percent(share: number | undefined, decimals = 2): string {
   if (share === undefined) return NONE;
-  const hundredths = Math.min(Math.floor(share * 10_000 + 1e-6), share < 1 ? 9999 : 10_000);
-  return hundredths % 10_000 === 0 ? `${hundredths / 100}%` : `${(hundredths / 100).toFixed(2)}%`;
+  const whole = 100 * 10 ** decimals;
+  const parts = Math.min(Math.floor(share * whole + 1e-6), share < 1 ? whole - 1 : whole);
+  return `${((parts / whole) * 100).toFixed(parts % whole === 0 ? 0 : decimals)}%`;
 }
 
 export function count(amount: number, noun: string): string {

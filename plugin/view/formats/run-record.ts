@@ -14,6 +14,8 @@ export interface RunRecord {
   ms?: number;
   /** The `at` of the first run in this state. Runs that were not measured do not interrupt `up` or `down`. */
   since: number;
+  /** When the next run is overdue, and this result no longer holds. Absent from the records of version 1.0.0. */
+  until?: number;
   /**
    * The last measured run in another state. Absent if the runner remembers none, and the state may then be older than
    * `since`.
@@ -25,6 +27,16 @@ export interface RunRecord {
   task: string;
   /** Seconds between scheduled runs. Absent for a task that is run by hand or by cron. */
   interval?: number;
+  /** The expression of a task that runs by cron. */
+  cron?: string;
+  /** The task's active hours, as `normalHours` returns them. */
+  hours?: string;
+  /** Playwright's tags of the test, each with its `@`. */
+  tags?: string[];
+  /** The cause of a failure. Tests that fail for one cause have one `key`. */
+  culprit?: { key: string; text: string };
+  /** What `What changed` warns of, in a run that passed. */
+  changed?: string;
   /** The commit that the test came from, for a project in git. */
   commit?: string;
   /** What `Failure cause` holds, or the kind of a fault. */
@@ -69,7 +81,8 @@ export type RunReference = Pick<RunRecord, 'at' | 'verdict'>;
 
 /**
  * `flaky` passed on a retry, `partial` failed in too few locations to count, `not-run` was prevented by an earlier
- * failure, and `fault` is the monitor's own.
+ * failure, and `fault` is the monitor's own. No test ran for `off-hours`, nor for `retired`, which is the last record
+ * of a test that was renamed or removed.
  */
 export type RunVerdict = keyof typeof STATE_OF;
 
@@ -84,6 +97,8 @@ export const STATE_OF = {
   'not-run': 'down',
   skipped: 'unmeasured',
   fault: 'unmeasured',
+  'off-hours': 'unmeasured',
+  retired: 'unmeasured',
 } as const;
 
 export const RUN_RECORD_VERSION = 1;
@@ -91,8 +106,16 @@ export const RUN_RECORD_MODULE = 'Run record';
 export const RUN_RECORD_MARKER = 'pw:run';
 export const MAX_RECORD_BYTES = 8000;
 
-/** `v`, `at`, `verdict`, `ms` and `since` come in that order within this many bytes, so a query need read no more. */
-export const RECORD_HEAD_BYTES = 100;
+/** `v`, `at`, `verdict`, `ms`, `since` and `until` come in that order within this many bytes, so a query need read no more. */
+export const RECORD_HEAD_BYTES = 130;
+
+/** For a run to start, end and be stored. */
+const GRACE_MS = 60_000;
+
+/** When a result no longer holds. Pandora allows two intervals, each counted from the end of the run before. */
+export function overdueAt(run: Pick<RunRecord, 'at' | 'ms' | 'until' | 'interval'>, usualInterval: number): number {
+  return run.until ?? Math.round(run.at + 2 * (run.interval ?? usualInterval) * 1000 + (run.ms ?? 0) + GRACE_MS);
+}
 
 /** Undefined for a text that is not a record of this version. */
 export function parseRunRecord(json: string): RunRecord | undefined {

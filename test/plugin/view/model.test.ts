@@ -4,10 +4,8 @@ import { duration, percent, span } from '../../../plugin/view/browser/format.ts'
 import type { Agent, Module, Sample } from '../../../plugin/view/browser/model/answers.ts';
 import { bucketsOf } from '../../../plugin/view/browser/model/buckets.ts';
 import { latestFromModules, runsFromSamples } from '../../../plugin/view/browser/model/from-modules.ts';
-import { incidentsIn } from '../../../plugin/view/browser/model/incidents.ts';
 import { type Run, readRecord, stateOf } from '../../../plugin/view/browser/model/run.ts';
 import { pageOf } from '../../../plugin/view/browser/model/selection.ts';
-import { statistics } from '../../../plugin/view/browser/model/statistics.ts';
 import { stepTimes } from '../../../plugin/view/browser/model/steps.ts';
 import { transactionOf } from '../../../plugin/view/browser/model/transaction.ts';
 import { type RunVerdict, STATE_OF } from '../../../plugin/view/formats/run-record.ts';
@@ -24,10 +22,20 @@ const run = (minutes: number, verdict: RunVerdict, more: Partial<Run> = {}): Run
 
 function agentWith(...modules: Partial<Module>[]): Agent {
   const whole = modules.map((module, id) => ({ id, kind: '', value: '', status: 0, at: T, changed: T, ...module }));
-  return { id: 1, name: 'a', alias: 'a', groupId: 1, group: 'g', interval: 300, disabled: false, modules: whole };
+  return {
+    id: 1,
+    name: 'a',
+    alias: 'a',
+    groupId: 1,
+    group: 'g',
+    interval: 300,
+    disabled: false,
+    downtimes: [],
+    pauses: [],
+    modules: whole,
+  };
 }
 
-const agent = agentWith();
 const record = (more: object = {}) => JSON.stringify({ v: 1, at: T, verdict: 'passed', since: T, phases: [], ...more });
 
 const anyRuns = fc
@@ -48,12 +56,7 @@ describe("a transaction's condition", () => {
     ['an old pass that was delivered just now', [recorded({}, at(60))], 60, 'stale'],
     ['an old pass from a runner whose clock is ahead', [recorded({ at: at(600) })], 60, 'stale'],
     ['a test that an earlier failure prevented', [recorded({ verdict: 'not-run' })], 1, 'down'],
-    [
-      'a record cut off after its head',
-      [{ kind: 'pw:run', value: record({ verdict: 'fault' }).slice(0, -5) }],
-      1,
-      'fault',
-    ],
+    ['a pass with a warning of a change', [recorded({ changed: 'GET /a.css fails' })], 1, 'changed'],
     ['a failure from a runner that sends no records any more', [recorded(), status('0', at(5))], 6, 'down'],
     ['a record of a later version', [recorded({ v: 2 }), status('0')], 1, 'down'],
     [
@@ -76,6 +79,9 @@ test.each([
   { phases: [null] },
   { phases: [{ name: {} }] },
   { error: 5 },
+  { until: 'x' },
+  { tags: [1] },
+  { culprit: null },
   { at: 1e30 },
   { other: { at: 'x' } },
   { clues: { failedRequests: 'x' } },
@@ -86,41 +92,7 @@ test.each([
   expect(readRecord(record(flaw))).toBeUndefined();
 });
 
-describe('statistics', () => {
-  test('availability weighs time, and leaves out faults and silence', () => {
-    const runs = [
-      run(-2, 'passed'),
-      run(3, 'failed'),
-      run(4, 'failed'),
-      run(5, 'fault'),
-      run(10, 'flaky'),
-      run(95, 'failed'),
-    ];
-    expect(statistics(agent, runs, { from: T, to: at(100) })).toMatchObject({
-      upMs: (3 + 11) * MINUTE,
-      downMs: (2 + 5) * MINUTE,
-      availability: 2 / 3,
-    });
-  });
-
-  test('percentiles are of the passed runs in the range', () => {
-    const passes = Array.from({ length: 20 }, (_, index) => run(index, 'passed', { ms: 20 - index }));
-    const runs = [run(-1, 'passed', { ms: 999 }), ...passes, run(21, 'failed', { ms: 30_000 })];
-    expect(statistics(agent, runs, { from: T, to: at(22) })).toMatchObject({ medianMs: 10, p95Ms: 19 });
-  });
-
-  test('there is none for a range that was not measured', () => {
-    expect(statistics(agent, [run(0, 'fault')], { from: T, to: at(5) })).toEqual({ upMs: 0, downMs: 0 });
-  });
-
-  test('the parts of a range add up to the whole', () =>
-    holds(
-      fc.property(anyRuns, fc.nat(3000), (runs, cut) => {
-        const down = (from: number, to: number) => statistics(agent, runs, { from: at(from), to: at(to) }).downMs;
-        expect(down(0, cut) + down(cut, 3000)).toBe(down(0, 3000));
-      }),
-    ));
-
+describe('trend', () => {
   test.each([
     [[100, 100, 9000, 100, 100, 100, 100, 100, 9000], 'steady'],
     [[10, 10, 20, 20, 40, 40], 'steady'],
@@ -131,53 +103,34 @@ describe('statistics', () => {
     const runs = times.map((ms, index) => run(index, 'passed', { phases: [{ name: 'pay', ms }] }));
     expect(stepTimes(runs)[0]?.trend?.direction).toBe(direction);
   });
-});
 
-describe('incidents', () => {
-  const spans = (...runs: Run[]) => incidentsIn(agent, runs).map(({ start, end, open }) => [start, end, open]);
+  const timed = (count: number, msAt: (index: number) => number) =>
+    Array.from({ length: count }, (_, index) =>
+      run(index * 5, 'passed', { phases: [{ name: 'pay', ms: msAt(index) }] }),
+    );
 
-  test('a fault neither ends one nor begins one', () => {
-    const runs = [
-      run(0, 'fault'),
-      run(5, 'failed'),
-      run(10, 'fault'),
-      run(15, 'failed'),
-      run(20, 'passed'),
-      run(25, 'failed'),
-    ];
-    expect(spans(...runs)).toEqual([
-      [at(25), undefined, true],
-      [at(5), at(20), false],
-    ]);
+  test('a step that slowed down 25 hours ago says so at 24 hours and at 7 days, and since when', () => {
+    const week = timed(2016, (index) => (index < 1716 ? 500 : 3000) + (index % 7));
+    const trend = { direction: 'slower', fromMs: 503, toMs: 3003, since: at(1716 * 5) };
+    expect(stepTimes(week)[0]?.trend).toEqual(trend);
+    expect(stepTimes(week.slice(-288), week.slice(0, -288))[0]).toMatchObject({ trend, medianMs: 3003 });
   });
 
-  test("a record's `since` reaches past the history that is left", () => {
-    const runs = [
-      run(0, 'failed', { since: at(-900) }),
-      run(500, 'failed', { since: at(490) }),
-      run(900, 'passed', { since: at(505) }),
-    ];
-    expect(spans(...runs)).toEqual([
-      [at(490), at(505), false],
-      [at(-900), undefined, false],
-    ]);
+  test('a slow spell that has passed is no trend', () => {
+    expect(stepTimes(timed(300, (index) => (index > 100 && index < 260 ? 3000 : 500)))[0]?.trend?.direction).toBe(
+      'steady',
+    );
   });
-
-  test('every failed run is in exactly one, and in one bar of the chart', () =>
-    holds(
-      fc.property(anyRuns, (runs) => {
-        const failures = runs.filter((one) => stateOf(one) === 'down');
-        expect(
-          incidentsIn(agent, runs)
-            .reverse()
-            .flatMap((incident) => incident.failures),
-        ).toEqual(failures);
-        const buckets = bucketsOf(runs, [], at(2990), 40);
-        expect(buckets.flatMap(({ failed }) => failed)).toEqual(failures);
-        expect(buckets.length).toBeLessThanOrEqual(42);
-      }),
-    ));
 });
+
+test('every failed run is in one bar of the chart', () =>
+  holds(
+    fc.property(anyRuns, (runs) => {
+      const buckets = bucketsOf(runs, [], at(2990), 40);
+      expect(buckets.flatMap(({ failed }) => failed)).toEqual(runs.filter((one) => stateOf(one) === 'down'));
+      expect(buckets.length).toBeLessThanOrEqual(42);
+    }),
+  ));
 
 describe('without records', () => {
   const phase = (name: string, index: number, heard = T): Partial<Module>[] => [
@@ -215,7 +168,7 @@ describe('without records', () => {
 });
 
 test('figures are worded without flattering', () => {
-  expect([1, 0.9999999, 0.5, 0.98769, 0, undefined].map(percent)).toEqual([
+  expect([1, 0.9999999, 0.5, 0.98769, 0, undefined].map((share) => percent(share))).toEqual([
     '100%',
     '99.99%',
     '50.00%',

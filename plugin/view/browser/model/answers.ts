@@ -1,6 +1,8 @@
 /** What the PHP layer answers. Times are epoch milliseconds, and all text is plain. */
 import type { KEPT_FILES } from '../../formats/kept-runs.ts';
+import type { Period } from '../../formats/periods.ts';
 import type { RunVerdict } from '../../formats/run-record.ts';
+import type { Histogram, Stretch } from '../../formats/timeline-file.ts';
 
 export interface Agent {
   id: number;
@@ -12,9 +14,30 @@ export interface Agent {
   interval: number;
   disabled: boolean;
   modules: Module[];
+  /** These two have what may touch the period that was asked for, or else the time since its last run. */
+  downtimes: Downtime[];
+  pauses: Pause[];
 }
 
-/** The list of all transactions has three modules of each, with the start of the value and no optional key. */
+/** `start` and `stop` are times of day, as `HH:MM:SS`, or else cron expressions. Sunday is day 0 of the week. */
+export type Downtime = { name: string } & (
+  | ({ kind: 'once' } & Period)
+  | ({ start: string; stop: string; zone: string } & (
+      | { kind: 'weekly'; weekdays: number[] }
+      | { kind: 'monthly'; days: [first: number, last: number] }
+      | { kind: 'cron' }
+    ))
+);
+
+/** A time in which the task did not run: someone had paused it, or had left its wizard before the end. */
+export interface Pause {
+  state: 'paused' | 'suspended';
+  from: number;
+  /** Null while it lasts. */
+  to: number | null;
+}
+
+/** The list of all transactions has three modules of each, with no optional key, and a record without its details. */
 export interface Module {
   id: number;
   /** The start of its marker, such as `wux:phase_time`. */
@@ -43,19 +66,30 @@ export interface Listing {
   agents: Agent[];
 }
 
-export interface Summary {
+/** A transaction's past. An answer to a request with `after` has only the runs that were stored from then on. */
+interface Stored {
   agent: Agent;
-  heads: [at: number, verdict: RunVerdict, ms: number | null][];
-  /** From before the oldest head. */
-  samples: Sample[];
-}
-
-export interface Details {
-  now: number;
-  agent: Agent;
-  records: string[];
   /** From before the oldest record. */
   samples: Sample[];
+  stretches: Stretch[];
+  /** The `after` of the next request. It is 0 if there are no records. */
+  cursor: number;
+}
+
+type Optional = number | null;
+
+/** Over more than two days, it has no head or sample of a run that is in `stretches`. */
+export interface Summary extends Stored {
+  heads: [at: number, verdict: RunVerdict, ms: Optional, since: Optional, until: Optional, interval: Optional][];
+  /** Of the days that lie mostly in the period. */
+  histograms: Histogram[];
+}
+
+export interface Details extends Stored {
+  now: number;
+  records: string[];
+  /** One record for each hour of the week before a shorter range, by which to tell a trend. */
+  earlier: string[];
   kept: { record: string; files: KeptFile[] }[];
   mayManage: boolean;
   /** Null if the user may not manage it, or it is not known. */

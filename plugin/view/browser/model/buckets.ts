@@ -1,4 +1,4 @@
-import type { Period } from './range.ts';
+import type { Period } from '../../formats/periods.ts';
 import { type Run, stateOf } from './run.ts';
 import { passed, percentile } from './statistics.ts';
 

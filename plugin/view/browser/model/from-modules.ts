@@ -1,10 +1,15 @@
 /** Runs that have no record: the first release's, the vendor's plugin's, and those whose record Pandora has purged. */
-import type { RecordedPhase } from '../../formats/run-record.ts';
+import { DAY_MS } from '../../formats/periods.ts';
+import { overdueAt, type RecordedPhase } from '../../formats/run-record.ts';
 import { type Agent, MODULE_STATUS, type Module, type Sample } from './answers.ts';
 import type { Run } from './run.ts';
+import { percentile } from './statistics.ts';
 
 /** The server stores one run's modules one by one, so their times differ by up to this. */
 export const SAME_RUN_MS = 10_000;
+
+/** A run's modules are stored up to this long after it ends: the rest of its task has to finish first. */
+export const STORED_WITHIN_MS = 120_000;
 
 export function moduleOf(agent: Agent, kind: string): Module | undefined {
   return agent.modules.find((module) => module.kind === kind && module.at > 0);
@@ -38,6 +43,7 @@ export function latestFromModules(agent: Agent): Run | undefined {
  */
 export function runsFromSamples(agent: Agent, samples: readonly Sample[]): Run[] {
   const signs = [moduleOf(agent, 'wux:global_status'), moduleOf(agent, 'wux:global_time')];
+  const runner = moduleOf(agent, 'pw:runner_status');
   const build = runBuilder(agent);
   const runs: Run[] = [];
   const values = new Map<number, number>();
@@ -48,8 +54,11 @@ export function runsFromSamples(agent: Agent, samples: readonly Sample[]): Run[]
   const value: Reader = ({ id }) => values.get(id);
   const newValue: Reader = ({ id }) => (arrivals.get(id) === first ? values.get(id) : undefined);
   const endRun = (): void => {
+    if (!first) return;
+    if (runner && newValue(runner) === 0) return void runs.push({ at: first[1], verdict: 'fault', rebuilt: true });
     const up = signs[0] && value(signs[0]);
-    if (!first || up === undefined || !signs.some((module) => module && newValue(module) !== undefined)) return;
+    const resumed = runs.at(-1)?.verdict === 'fault' ? [runner] : [];
+    if (up === undefined || ![...signs, ...resumed].some((module) => module && newValue(module) !== undefined)) return;
     // After a failure, a time that is not new may be from a run that got further.
     runs.push(build(first[1], up, value, up ? value : newValue));
   };
@@ -62,7 +71,20 @@ export function runsFromSamples(agent: Agent, samples: readonly Sample[]): Run[]
     arrivals.set(sample[0], first);
   }
   endRun();
-  return runs;
+  return runs.map((run, index) => ({
+    ...run,
+    until: rebuiltUntil(run, runs.slice(Math.max(0, index - 3), index + 4), agent),
+  }));
+}
+
+/**
+ * Failures and faults often repeat exactly, so they hold as in Pandora's own figures: for the day after which it would
+ * have stored them again. A pass holds by the interval that the runs around it show, since the task's may have changed.
+ */
+function rebuiltUntil(run: Run, around: readonly Run[], { interval }: Agent): number {
+  if (run.verdict !== 'passed') return overdueAt(run, interval) + DAY_MS;
+  const gaps = around.slice(1).map(({ at }, index) => (at - (around[index]?.at ?? at)) / 1000);
+  return overdueAt(run, (gaps.length >= 3 && percentile(gaps, 50)) || interval);
 }
 
 type Reader = (module: Module) => number | undefined;

@@ -1,6 +1,6 @@
+import type { Period } from '../../formats/periods.ts';
 import type { RecordedLocation, RunVerdict } from '../../formats/run-record.ts';
 import { bucketsOf } from './buckets.ts';
-import type { Period } from './range.ts';
 import { type Run, stateOf } from './run.ts';
 import { percentile } from './statistics.ts';
 

@@ -1,4 +1,4 @@
-const DAY_MS = 86_400_000;
+import { DAY_MS, type Period } from '../../formats/periods.ts';
 
 export const RANGES = {
   '24h': { label: '24 hours', ms: DAY_MS },
@@ -7,12 +7,6 @@ export const RANGES = {
 } as const;
 
 export type Range = keyof typeof RANGES;
-
-/** From `from` up to `to`, in epoch milliseconds. */
-export interface Period {
-  from: number;
-  to: number;
-}
 
 export function rangeNamed(name = ''): Range {
   return Object.hasOwn(RANGES, name) ? (name as Range) : '24h';

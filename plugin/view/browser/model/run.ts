@@ -30,15 +30,20 @@ export function readRecord(json: string): Run | undefined {
   return record && isSound(record) ? record : undefined;
 }
 
-/** Reads a record that is cut off anywhere after `since`. */
-export function readHead(start: string): Run | undefined {
-  const head = /^.*?"since":\d+/.exec(start)?.[0];
-  return readRecord(`${head},"phases":[]}`);
+export function isTime(value: unknown): boolean {
+  return typeof value === 'number' && !Number.isNaN(new Date(value).getTime());
 }
 
 function isSound({
   at,
   since,
+  until = at,
+  interval,
+  cron,
+  hours,
+  tags = [],
+  culprit = { key: '', text: '' },
+  changed,
   ms,
   other,
   commit,
@@ -53,9 +58,9 @@ function isSound({
 }: RunRecord): boolean {
   const are = (type: string, values: unknown[]): boolean =>
     values.every((value) => value === undefined || typeof value === type);
-  const lists = [clues?.failedRequests ?? [], clues?.consoleErrors ?? []];
+  const lists = [tags, clues?.failedRequests ?? [], clues?.consoleErrors ?? []];
   return (
-    [at, since, other?.at ?? 0].every((time) => typeof time === 'number' && !Number.isNaN(new Date(time).getTime())) &&
+    [at, since, until, other?.at ?? 0].every(isTime) &&
     phases.every((phase) => typeof phase?.name === 'string' && are('number', [phase.start, phase.ms])) &&
     Array.isArray(locations) &&
     locations.every(
@@ -65,8 +70,8 @@ function isSound({
         are('number', [seen.ms]) &&
         are('string', [seen.error]),
     ) &&
-    are('number', [ms, ...Object.values(page ?? {})]) &&
-    are('string', [commit, cause, error, remedy]) &&
+    are('number', [ms, interval, ...Object.values(page ?? {})]) &&
+    are('string', [commit, cause, error, remedy, cron, hours, changed, culprit?.key ?? 0, culprit?.text ?? 0]) &&
     lists.every((list) => Array.isArray(list) && are('string', list)) &&
     Object.values(metrics ?? {}).every((value) => typeof value !== 'object')
   );

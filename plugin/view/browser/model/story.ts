@@ -1,10 +1,11 @@
+import type { Period } from '../../formats/periods.ts';
 import type { Details } from './answers.ts';
-import { fullHistory } from './history.ts';
-import { type Incident, incidentsIn } from './incidents.ts';
-import { type Period, periodOf, type Range } from './range.ts';
-import type { Run } from './run.ts';
-import { type Statistics, statistics, within } from './statistics.ts';
+import { fullHistory, readRecords, withWholeRuns } from './history.ts';
+import { periodOf, type Range } from './range.ts';
+import { type Run, readRecord } from './run.ts';
+import { passed, type Speed, speedOf, within } from './statistics.ts';
 import { type StepTimes, stepTimes } from './steps.ts';
+import { type Incident, incidentsIn, type Tally, tally } from './timeline.ts';
 import { type Transaction, transactionOf } from './transaction.ts';
 
 /** Everything that the parts of a transaction's page draw on, worked out once for each answer. */
@@ -15,21 +16,42 @@ export interface Story extends Transaction, Pick<Details, 'mayManage' | 'task' |
   known: Run[];
   /** Those within the range. */
   runs: Run[];
-  figures: Statistics;
+  spent: Tally;
+  speed: Speed;
   steps: StepTimes[];
-  /** Those that touch the range, newest first. */
+  /** Newest first. */
   incidents: Incident[];
 }
 
 export function storyOf(details: Details, range: Range, now: number): Story {
   const { agent, mayManage, task } = details;
-  const transaction = transactionOf(agent, now);
-  const period = periodOf(range, now);
-  const known = fullHistory(details, transaction.latest);
+  const [period, past] = [periodOf(range, now), fullHistory(details)];
+  const withFiles = details.kept.flatMap(({ record, files }): Run[] => {
+    const run = readRecord(record);
+    return run ? [{ ...run, files }] : [];
+  });
+  const transaction = transactionOf(agent, now, past, period);
+  const { latest, timeline } = transaction;
+  const known = withWholeRuns(past.runs, [...(latest ? [latest] : []), ...withFiles]);
   const runs = within(known, period);
-  const incidents = incidentsIn(agent, known).filter(
-    ({ open, end, failures }) => open || (end ?? failures.at(-1)?.at ?? 0) >= period.from,
-  );
-  const [figures, steps] = [statistics(agent, known, period), stepTimes(runs)];
-  return { ...transaction, mayManage, task, now, range, period, known, runs, figures, steps, incidents };
+  return {
+    ...transaction,
+    ...{ mayManage, task, now, range, period, known, runs },
+    spent: tally(timeline, period),
+    speed: speedOf(passed(runs).map(({ ms }) => ms)),
+    steps: stepTimes(
+      runs,
+      readRecords(details.earlier).filter(({ at }) => at < period.from),
+    ),
+    incidents: incidentsIn(timeline),
+  };
+}
+
+/** What is known once a refresh has brought what is new. */
+export function refreshed(old: Details, fresh: Details, range: Range): Details {
+  const { from } = periodOf(range, fresh.now);
+  const records = [...new Set([...fresh.records, ...old.records])];
+  // They are newest first. The one before the range still holds when it begins.
+  const firstOutside = records.findLastIndex((json) => (readRecord(json)?.at ?? 0) >= from) + 1;
+  return { ...fresh, records: records.slice(0, firstOutside + 1), samples: old.samples, earlier: old.earlier };
 }

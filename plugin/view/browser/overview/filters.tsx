@@ -37,6 +37,7 @@ export function ConditionFilter(props: { transactions: readonly Transaction[]; a
 
 export function Filters({ all, address }: { all: readonly Transaction[]; address: Address }): JSX.Element {
   const groups = [...new Map(all.map(({ agent }) => [String(agent.groupId), agent.group]))];
+  const tags = [...new Set([address.tag ?? [], ...all.map(({ latest }) => latest?.tags ?? [])].flat())].sort();
   // The address holds the search without its outer spaces, which someone typing still needs.
   const [typed, setTyped] = useState('');
   const search = (q: string): void => {
@@ -48,7 +49,7 @@ export function Filters({ all, address }: { all: readonly Transaction[]; address
       <input
         type="search"
         aria-label="Search"
-        placeholder="Search by name or group"
+        placeholder="Search names, errors and tags"
         value={typed.trim() === (address.q ?? '') ? typed : (address.q ?? '')}
         onInput={({ currentTarget }) => search(currentTarget.value)}
       />
@@ -66,6 +67,18 @@ export function Filters({ all, address }: { all: readonly Transaction[]; address
             </option>
           ))}
       </select>
+      {tags.length > 0 && (
+        <select
+          aria-label="Tag"
+          value={address.tag ?? ''}
+          onChange={({ currentTarget }) => go({ ...address, tag: currentTarget.value, p: undefined })}
+        >
+          <option value="">All tags</option>
+          {tags.map((tag) => (
+            <option key={tag}>{tag}</option>
+          ))}
+        </select>
+      )}
       {address.task && (
         <span class="muted">
           One task's transactions. <Link to={{ ...address, task: undefined, p: undefined }}>Show all</Link>

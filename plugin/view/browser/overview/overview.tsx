@@ -2,13 +2,14 @@ import type { JSX } from 'preact';
 import { useMemo } from 'preact/hooks';
 import type { Address } from '../address.ts';
 import { api } from '../api.ts';
-import { clockSeconds } from '../format.ts';
+import { clockSeconds, localTime } from '../format.ts';
 import { byUrgency, matching, pageOf } from '../model/selection.ts';
 import { type Transaction, transactionOf } from '../model/transaction.ts';
 import { Link } from '../parts/link.tsx';
 import { Pager } from '../parts/pager.tsx';
 import { Empty, LoadState } from '../parts/states.tsx';
 import { REFRESH_SECONDS, useLive } from '../use-live.ts';
+import { CauseGroups } from './cause-groups.tsx';
 import { ConditionFilter, Filters } from './filters.tsx';
 import { MenuButton } from './menu-button.tsx';
 import { TransactionTable } from './transaction-table.tsx';
@@ -38,16 +39,20 @@ export function Overview({ address }: { address: Address }): JSX.Element {
 }
 
 function Listing({ all, address, now }: { all: Transaction[]; address: Address; now: number }): JSX.Element {
-  const found = matching(all, address.q, address.group);
-  const shown = found.filter(({ condition }) => !address.state || condition === address.state);
+  const found = matching(all, { ...address, state: undefined });
+  const shown = matching(found, { state: address.state });
   const page = pageOf(shown, PAGE_SIZE, address.p);
   return (
     <>
       <ConditionFilter transactions={found} address={address} />
+      <CauseGroups transactions={shown} now={now} />
       <section class="card" aria-label="Transactions">
         <header>
           <Filters all={all} address={address} />
           <span class="muted">Figures are for the last 24 hours</span>
+          <Link class="button" to={{ ...address, p: undefined, report: localTime(now).slice(0, 7) }}>
+            Report
+          </Link>
         </header>
         {shown.length > 0 ? (
           <TransactionTable transactions={page.items} now={now} />

@@ -1,31 +1,42 @@
 import { useRef } from 'preact/hooks';
+import { DAY_MS } from '../../formats/periods.ts';
 import { api } from '../api.ts';
 import type { Agent } from '../model/answers.ts';
-import { briefHistory } from '../model/history.ts';
-import type { Run } from '../model/run.ts';
-import type { Transaction } from '../model/transaction.ts';
+import { briefHistory, withWholeRuns } from '../model/history.ts';
+import type { Past, Transaction } from '../model/transaction.ts';
 import { type Live, useLive } from '../use-live.ts';
 
-export interface RowSummary {
+export interface RowSummary extends Past {
   /** With all of its modules, whole. */
   agent: Agent;
-  runs: Run[];
-  /** The latest run that the list knew of when this was asked for. */
-  askedFor?: number;
+  cursor: number;
+  /** How the list had it when this was asked for. */
+  askedFor?: string;
 }
 
-/** The last day of the rows in sight, by agent id. A refresh asks only for those that have run since. */
+/** The last day of the rows in sight, by agent id. A refresh asks only for the new runs of those that have changed. */
 export function useSummaries(rows: readonly Transaction[]): Live<Map<number, RowSummary>> {
   const known = useRef(new Map<number, RowSummary>());
-  const latestAt = new Map(rows.map(({ agent, latest }) => [agent.id, latest?.at]));
-  return useLive([...latestAt].join(), async () => {
-    const current = new Map(
-      [...known.current].filter(([id, row]) => latestAt.has(id) && row.askedFor === latestAt.get(id)),
-    );
-    const missing = [...latestAt.keys()].filter((id) => !current.has(id));
-    for (const summary of missing.length > 0 ? await api.summaries(missing) : []) {
-      const { agent } = summary;
-      current.set(agent.id, { agent, runs: briefHistory(summary), askedFor: latestAt.get(agent.id) });
+  const listed = new Map(rows.map(({ agent, latest, condition }) => [agent.id, `${latest?.at} ${condition}`]));
+  return useLive([...listed].join(), async () => {
+    const current = new Map([...known.current].filter(([id]) => listed.has(id)));
+    const changed = [...listed.keys()].filter((id) => current.get(id)?.askedFor !== listed.get(id));
+    const cursorOf = (id: number): number => current.get(id)?.cursor ?? 0;
+    const answers = [changed.filter(cursorOf), changed.filter((id) => !cursorOf(id))]
+      .filter((ids) => ids.length > 0)
+      .map((ids) => api.summaries(ids, { after: Math.min(...ids.map(cursorOf)) }));
+    for (const summary of (await Promise.all(answers)).flat()) {
+      const { agent, cursor } = summary;
+      const { runs, stretches } = briefHistory(summary);
+      const earlier = cursorOf(agent.id) ? (current.get(agent.id)?.runs ?? []) : [];
+      const all = earlier.length > 0 ? withWholeRuns(earlier, runs) : runs;
+      const recent = all.slice(
+        Math.max(
+          0,
+          all.findLastIndex(({ at }) => at < cursor - 2 * DAY_MS),
+        ),
+      );
+      current.set(agent.id, { agent, runs: recent, stretches, cursor, askedFor: listed.get(agent.id) });
     }
     known.current = current;
     return current;

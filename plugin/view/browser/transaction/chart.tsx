@@ -35,7 +35,13 @@ export function Chart({ story, onPick }: { story: Story; onPick: (run: Run) => v
   );
   useLayoutEffect(() => {
     if (!holder.current || buckets.length === 0) return undefined;
-    const plot = drawPlot(holder.current, { buckets, steps: names.length, width, onPoint: setPointed });
+    const plot = drawPlot(holder.current, {
+      buckets,
+      spans: story.timeline.spans,
+      steps: names.length,
+      width,
+      onPoint: setPointed,
+    });
     return () => plot.destroy();
   }, [buckets, names, width]);
 

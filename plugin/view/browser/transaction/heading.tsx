@@ -12,13 +12,19 @@ const AGENT = 'index.php?sec=estado&sec2=operation/agentes/ver_agente&id_agente=
 
 export function Heading({ story, onResult }: { story: Story; onResult: () => void }): JSX.Element {
   const { agent, title, condition, latest, task, now } = story;
-  const runNow = useRunNow(agent.name, onResult);
+  const runNow = useRunNow(agent.name, latest?.at, onResult);
   const heading = useRef<HTMLHeadingElement>(null);
   // The link that led here is gone, and the keyboard's place with it.
   useLayoutEffect(() => heading.current?.focus({ preventScroll: true }), []);
 
   const interval = latest?.rebuilt ? agent.interval : latest?.interval;
-  const facts = [agent.group, interval && `every ${span(interval * 1000)}`, task && `task ${task.name}`];
+  const schedule = [
+    interval && `every ${span(interval * 1000)}`,
+    latest?.cron && `cron ${latest.cron}`,
+    latest?.hours?.replaceAll('\n', ', '),
+  ];
+  const isScheduled = !['paused', 'suspended', 'retired'].includes(condition);
+  const facts = [agent.group, ...(isScheduled ? schedule : []), task && `task ${task.name}`, latest?.tags?.join(' ')];
   return (
     <header class={`card heading ${condition}`}>
       <div>

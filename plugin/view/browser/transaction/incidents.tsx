@@ -1,12 +1,14 @@
 import type { JSX } from 'preact';
 import type { Address } from '../address.ts';
-import { count, moment, span } from '../format.ts';
-import type { Incident } from '../model/incidents.ts';
+import { count, moment } from '../format.ts';
+import { SAME_RUN_MS } from '../model/from-modules.ts';
 import { RANGES } from '../model/range.ts';
-import type { Run } from '../model/run.ts';
+import { type Run, stateOf } from '../model/run.ts';
 import { pageOf } from '../model/selection.ts';
 import type { Story } from '../model/story.ts';
+import type { Incident } from '../model/timeline.ts';
 import { Badge } from '../parts/badge.tsx';
+import { IncidentLength } from '../parts/incident-length.tsx';
 import { Link } from '../parts/link.tsx';
 import { Pager } from '../parts/pager.tsx';
 import { Reason } from '../parts/reason.tsx';
@@ -23,7 +25,7 @@ const PAGE_SIZE = 5;
 export function Incidents({ story, address }: Props): JSX.Element {
   const { incidents, range, mayManage } = story;
   const page = pageOf(incidents, PAGE_SIZE, address.ip);
-  const lacksEvidence = incidents[0]?.failures.every(({ files }) => !files);
+  const lacksEvidence = incidents[0] && failuresOf(incidents[0], story).every(({ files }) => !files);
   return (
     <section class="card" aria-labelledby="incidents">
       <header>
@@ -39,7 +41,7 @@ export function Incidents({ story, address }: Props): JSX.Element {
       )}
       <ol class="incidents">
         {page.items.map((incident) => (
-          <IncidentRow key={incident.start} incident={incident} story={story} address={address} />
+          <IncidentRow key={incident.from} incident={incident} story={story} address={address} />
         ))}
       </ol>
       <Pager page={page} of="incidents" to={(ip) => ({ ...address, ip })} />
@@ -48,15 +50,10 @@ export function Incidents({ story, address }: Props): JSX.Element {
 }
 
 function IncidentRow({ incident, story, address }: Props & { incident: Incident }): JSX.Element {
-  const { start, end, open, failures } = incident;
-  const [first, last] = [failures[0], failures.at(-1)] as [Run, Run];
+  const { from, to, retired, runs, error, earlierMs } = incident;
+  const failures = failuresOf(incident, story);
+  const [first, last] = [failures[0], failures.at(-1)];
   const pictured = failures.find((run) => !run.rebuilt && mayHaveScreenshot(run)) ?? last;
-  const isOngoing = open && story.condition === 'down';
-  const length = end
-    ? span(end - start)
-    : isOngoing
-      ? `${span(story.now - start)} so far`
-      : `${span(last.at - start)} or more`;
   const failure = (run: Run, label: string): JSX.Element => (
     <div class="failure">
       <Link to={{ ...address, run: String(run.at) }}>{label}</Link>
@@ -69,25 +66,33 @@ function IncidentRow({ incident, story, address }: Props & { incident: Incident 
   return (
     <li>
       <div class="when">
-        <h3>{moment(start)}</h3>
+        <h3>{moment(from)}</h3>
         <p>
-          <b>{length}</b>{' '}
+          <IncidentLength incident={incident} />{' '}
           <span class="muted">
-            · {count(failures.length, 'failed run')}
-            {start < story.period.from && ' or more'}
+            · {count(runs, 'failed run')}
+            {(earlierMs > 0 || failures.some(({ rebuilt }) => rebuilt)) && ' or more'}
           </span>
         </p>
-        {open ? (
-          <Badge condition="down" label={isOngoing ? 'Ongoing' : 'No pass since'} />
+        {to === undefined ? (
+          <Badge condition="down" label={story.condition === 'down' ? 'Ongoing' : 'No pass since'} />
         ) : (
-          <p class="muted">{end ? `Up again ${moment(end)}` : 'Its end is no longer known'}</p>
+          <p class="muted">
+            {retired ? 'Retired' : 'Up again'} {moment(to)}
+          </p>
         )}
       </div>
       <div class="failures">
-        {failure(first, first === last || first.at > start ? 'Failed run' : 'First failure')}
-        {first !== last && failure(last, 'Last failure')}
+        {error && !first?.error && <span class="reason">{error}</span>}
+        {first && failure(first, first === last || first.at > from ? 'Failed run' : 'First failure')}
+        {last && first !== last && failure(last, 'Last failure')}
       </div>
-      <Screenshot key={pictured.at} story={story} run={pictured} />
+      {pictured && <Screenshot key={pictured.at} story={story} run={pictured} />}
     </li>
   );
+}
+
+/** Those of its runs that have not been purged. */
+function failuresOf({ from, to = Infinity }: Incident, { known }: Story): Run[] {
+  return known.filter((run) => stateOf(run) === 'down' && run.at >= from - SAME_RUN_MS && run.at < to);
 }

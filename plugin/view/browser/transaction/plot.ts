@@ -1,21 +1,32 @@
 import uPlot from 'uplot';
 import { clock, clockSeconds, day, duration } from '../format.ts';
 import type { Bucket } from '../model/buckets.ts';
+import type { Span, State } from '../model/timeline.ts';
 
 interface Plot {
   /** Never empty. */
   buckets: readonly Bucket[];
+  spans: readonly Span[];
   steps: number;
   width: number;
   onPoint(bar: { index: number; x: number } | undefined): void;
 }
+
+/** The colour behind the bars in each state that has one. */
+const SHADES: Partial<Record<State, string>> = {
+  down: 'down',
+  fault: 'fault',
+  maintenance: 'planned',
+  paused: 'idle',
+  suspended: 'idle',
+};
 
 const HEIGHT = 250;
 const MARKS_HEIGHT = 22;
 const FONT = '12px lato, sans-serif';
 
 /** Stacked bars, under a lane that marks the runs which have no bar: the failed, and the unmeasured. */
-export function drawPlot(holder: HTMLElement, { buckets, steps, width, onPoint }: Plot): uPlot {
+export function drawPlot(holder: HTMLElement, { buckets, spans, steps, width, onPoint }: Plot): uPlot {
   const style = getComputedStyle(holder);
   const colour = (name: string): string => style.getPropertyValue(`--${name}`);
   const axis = { stroke: colour('muted'), font: FONT, ticks: { show: false } };
@@ -56,7 +67,7 @@ export function drawPlot(holder: HTMLElement, { buckets, steps, width, onPoint }
     ],
     series: [{}, ...series],
     hooks: {
-      drawAxes: [(plot) => drawMarks(plot, buckets, colour)],
+      drawAxes: [(plot) => drawSpans(plot, spans, colour), (plot) => drawMarks(plot, buckets, colour)],
       setCursor: [
         ({ cursor: { idx, left = 0 }, over }) =>
           onPoint(typeof idx === 'number' ? { index: idx, x: left + over.offsetLeft } : undefined),
@@ -71,6 +82,18 @@ function tickLabel(at: number): string {
   return clock(at) === '00:00' ? day(at) : clock(at);
 }
 
+function drawSpans(plot: uPlot, spans: readonly Span[], colour: (name: string) => string): void {
+  const { ctx, bbox } = plot;
+  const x = (at: number): number => Math.min(Math.max(plot.valToPos(at, 'x', true), bbox.left), bbox.left + bbox.width);
+  ctx.save();
+  for (const { from, to, state } of spans) {
+    if (!SHADES[state]) continue;
+    Object.assign(ctx, { fillStyle: colour(SHADES[state]), globalAlpha: 0.16 });
+    ctx.fillRect(x(from), bbox.top, x(to) - x(from), bbox.height);
+  }
+  ctx.restore();
+}
+
 function drawMarks(plot: uPlot, buckets: readonly Bucket[], colour: (name: string) => string): void {
   const { ctx, bbox } = plot;
   const [size, y] = [3.5 * uPlot.pxRatio, bbox.top - (MARKS_HEIGHT / 2) * uPlot.pxRatio];
@@ -78,12 +101,8 @@ function drawMarks(plot: uPlot, buckets: readonly Bucket[], colour: (name: strin
   ctx.lineWidth = 1.8 * uPlot.pxRatio;
   for (const { from, to, failed, faults } of buckets) {
     if (failed.length + faults.length === 0) continue;
-    const [left, right] = [plot.valToPos(from, 'x', true), plot.valToPos(to, 'x', true)];
-    const x = (left + right) / 2;
-    const tone = colour(failed.length > 0 ? 'down' : 'fault');
-    Object.assign(ctx, { fillStyle: tone, strokeStyle: tone, globalAlpha: 0.16 });
-    ctx.fillRect(left, bbox.top, right - left, bbox.height);
-    ctx.globalAlpha = 1;
+    const x = plot.valToPos((from + to) / 2, 'x', true);
+    ctx.strokeStyle = colour(failed.length > 0 ? 'down' : 'fault');
     const cross = `M${x - size} ${y - size}l${2 * size} ${2 * size}m0 ${-2 * size}l${-2 * size} ${2 * size}`;
     const diamond = `M${x} ${y - size}l${size} ${size} ${-size} ${size} ${-size} ${-size}z`;
     ctx.stroke(new Path2D(failed.length > 0 ? cross : diamond));

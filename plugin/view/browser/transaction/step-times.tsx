@@ -1,6 +1,7 @@
 import type { JSX } from 'preact';
+import { DAY_MS } from '../../formats/periods.ts';
 import { type Address, go } from '../address.ts';
-import { duration } from '../format.ts';
+import { dayAndClock, duration } from '../format.ts';
 import { RANGES } from '../model/range.ts';
 import type { Trend } from '../model/steps.ts';
 import type { Story } from '../model/story.ts';
@@ -12,6 +13,7 @@ import { Chart, MAX_STACKED, Swatch } from './chart.tsx';
 /** The chart, and under it a table that is both its legend and its text. */
 export function StepTimes({ story, address }: { story: Story; address: Address }): JSX.Element {
   const { runs, steps, range } = story;
+  const measured = story.timeline.spans.find(({ state }) => state === 'up' || state === 'down');
   if (runs.length === 0) {
     return <Empty title={`No runs in the last ${RANGES[range].label}`}>Choose a longer range, or run the task.</Empty>;
   }
@@ -29,6 +31,12 @@ export function StepTimes({ story, address }: { story: Story; address: Address }
         <span>
           <b class="fault">◇</b> Not measured
         </span>
+        {(runs[0]?.at ?? 0) > (measured?.from ?? Infinity) + DAY_MS / 24 && (
+          <span>
+            Runs before {dayAndClock(runs[0]?.at ?? 0)} were purged or moved to the history database. Availability and
+            incidents still count them.
+          </span>
+        )}
       </p>
       {steps.length > 0 && (
         <table class="steps" aria-label="Times by step">
@@ -38,7 +46,7 @@ export function StepTimes({ story, address }: { story: Story; address: Address }
               <th class="figure">Median</th>
               <th class="figure">95th perc.</th>
               <th class="course">Over the range</th>
-              <th title="The median of the first third of the runs, against that of the last third">Trend</th>
+              <th title="Over the range and the week before it">Trend</th>
             </tr>
           </thead>
           <tbody>
@@ -62,14 +70,16 @@ export function StepTimes({ story, address }: { story: Story; address: Address }
   );
 }
 
-function TrendText({ trend: { direction, fromMs, toMs } }: { trend: Trend }): JSX.Element {
-  if (direction === 'steady') return <span class="muted">Steady</span>;
+function TrendText({ trend }: { trend: Trend }): JSX.Element {
+  if (trend.direction === 'steady') return <span class="muted">Steady</span>;
+  const { direction, fromMs, toMs, since } = trend;
   return (
     <>
       {direction === 'slower' ? <Badge condition="flaky" label="Slower" /> : <b>Faster</b>}{' '}
       <span class="change">
         {duration(fromMs)} → {duration(toMs)}
-      </span>
+      </span>{' '}
+      <span class="change muted">since {dayAndClock(since)}</span>
     </>
   );
 }

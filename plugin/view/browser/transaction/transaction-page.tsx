@@ -1,10 +1,11 @@
 import type { JSX } from 'preact';
-import { useLayoutEffect, useMemo } from 'preact/hooks';
+import { useLayoutEffect, useMemo, useRef } from 'preact/hooks';
 import { VIEW_ADDRESS } from '../../formats/addresses.ts';
-import { type Address, currentAddress, go } from '../address.ts';
+import { type Address, currentAddress, go, lastOverview, showRun } from '../address.ts';
 import { api } from '../api.ts';
-import { rangeNamed } from '../model/range.ts';
-import { storyOf } from '../model/story.ts';
+import type { Details } from '../model/answers.ts';
+import { type Range, rangeNamed } from '../model/range.ts';
+import { refreshed, storyOf } from '../model/story.ts';
 import { Link } from '../parts/link.tsx';
 import { LoadState } from '../parts/states.tsx';
 import { setup } from '../setup.ts';
@@ -23,11 +24,19 @@ import { StepTimes } from './step-times.tsx';
 
 export function TransactionPage({ name, address }: { name: string; address: Address }): JSX.Element {
   const range = rangeNamed(address.range);
-  const live = useLive(range, async () => ({ details: await api.transaction(name, range), range }));
+  const last = useRef<{ details: Details; range: Range }>(undefined);
+  const live = useLive(range, async () => {
+    const old = last.current?.range === range && last.current.details.cursor ? last.current.details : undefined;
+    const fresh = await api.transaction(name, range, old?.cursor ?? 0);
+    last.current = { details: old ? refreshed(old, fresh, range) : fresh, range };
+    return last.current;
+  });
   const { data, overdueMs, reload } = live;
   const now = (data?.details.now ?? 0) + overdueMs;
   const story = useMemo(() => data && storyOf(data.details, data.range, now), [data, now]);
   useLayoutEffect(() => scrollTo(0, 0), []);
+  const failure = story?.latest?.verdict === 'passed' ? undefined : story?.latest?.at;
+  useLayoutEffect(() => void (story && !address.run && showRun(failure)), [failure, address, Boolean(story)]);
 
   const showLatest = (): void => {
     go({ ...currentAddress(), run: undefined }, 'replaceState');
@@ -36,7 +45,11 @@ export function TransactionPage({ name, address }: { name: string; address: Addr
   return (
     <>
       <nav class="back">
-        {setup.agent ? <a href={VIEW_ADDRESS}>‹ All transactions</a> : <Link to={{}}>‹ All transactions</Link>}
+        {setup.agent ? (
+          <a href={VIEW_ADDRESS}>‹ All transactions</a>
+        ) : (
+          <Link to={lastOverview()}>‹ All transactions</Link>
+        )}
       </nav>
       <LoadState live={live} what="the transaction" />
       {story && (

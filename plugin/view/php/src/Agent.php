@@ -14,6 +14,12 @@ final class Agent
     /** @var list<array<string, mixed>> */
     public array $modules = [];
 
+    /** @var list<array<string, mixed>> */
+    public array $downtimes = [];
+
+    /** @var list<array<string, mixed>> */
+    public array $pauses = [];
+
     public function __construct(
         public int $id,
         public string $name,

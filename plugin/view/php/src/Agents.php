@@ -9,8 +9,15 @@ final class Agents
 {
     private const MAX_VALUE_LENGTH = 8000;
 
+    /** What the list needs of a record, to tell its state and to search, filter and group by. */
+    private const LISTED_KEYS = [
+        'v', 'at', 'verdict', 'ms', 'since', 'until', 'other', 'task', 'interval', 'hours', 'tags', 'culprit',
+        'changed',
+    ];
+    private const LISTED_ERROR_LENGTH = 400;
+
     /**
-     * Every transaction, or a task's, with only the start of the three values that decide its state.
+     * Every transaction, or a task's, with only the three modules that decide its state.
      *
      * @return list<Agent>
      */
@@ -24,7 +31,11 @@ final class Agents
                 WHERE rm.nombre = ? AND INSTR(re.datos, ?))';
             array_push($values, Console::stored('Run record'), "\"task\":\"$taskMd5\"");
         }
-        return self::where($where, $values, 'LEFT(e.datos, ' . History::HEAD_LENGTH . ') AS value');
+        $agents = self::where($where, $values, 'LEFT(e.datos, ' . self::MAX_VALUE_LENGTH . ') AS value');
+        foreach ($agents as $agent) {
+            $agent->modules = array_map([self::class, 'withoutDetails'], $agent->modules);
+        }
+        return $agents;
     }
 
     /**
@@ -42,6 +53,23 @@ final class Agents
             'There is no such transaction among those that you may see. A new one appears after its first run.',
             404,
         );
+    }
+
+    /**
+     * @param array<string, mixed> $module
+     * @return array<string, mixed>
+     */
+    private static function withoutDetails(array $module): array
+    {
+        $record = $module['kind'] === Agent::RECORD ? json_decode($module['value'], true) : null;
+        if (!is_array($record)) {
+            return $module;
+        }
+        $brief = array_intersect_key($record, array_flip(self::LISTED_KEYS)) + ['phases' => []];
+        if (is_string($record['error'] ?? null)) {
+            $brief['error'] = substr($record['error'], 0, self::LISTED_ERROR_LENGTH);
+        }
+        return ['value' => json_encode($brief, JSON_INVALID_UTF8_IGNORE) ?: ''] + $module;
     }
 
     private static function details(): string
@@ -83,11 +111,14 @@ final class Agents
         return array_values(array_filter($agents, $isShown));
     }
 
-    /** Version 776 has no column for a module's marker, and files it with the other keys that it does not know. */
+    /**
+     * Version 776 has no column for a module's marker, and files it with the other keys that it does not know. After an
+     * upgrade it stays there until the module next gets a value.
+     */
     private static function markerColumn(): string
     {
         $hasColumn = Database::rows("SHOW COLUMNS FROM tagente_modulo LIKE 'extra_data'") !== [];
-        return $hasColumn ? "CONCAT('extra_data: ', m.extra_data)" : 'm.extended_info';
+        return $hasColumn ? "CONCAT_WS(' ', 'extra_data:', m.extra_data, m.extended_info)" : 'm.extended_info';
     }
 
     /** @param array<string, mixed> $row */

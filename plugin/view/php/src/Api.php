@@ -7,15 +7,12 @@ namespace PandoraPlaywright;
 /** The page's requests. browser/api.ts has the shape of each answer. */
 final class Api
 {
-    private const MAX_SUMMARIES = 200;
-    private const RANGE_SECONDS = ['24h' => 86_400, '7d' => 7 * 86_400, '30d' => 30 * 86_400];
-
     public static function serve(): void
     {
         match (Request::text('action', '[a-z-]+')) {
             'script' => Page::sendScript(),
-            'list' => Reply::json(self::list()),
-            'summaries' => Reply::json(self::summaries()),
+            'list' => Reply::json(Transactions::list()),
+            'summaries' => Reply::json(Transactions::summaries()),
             'transaction' => Reply::json(self::transaction(self::agent())),
             'run' => Reply::json(History::record(self::agent(), Request::number('run'))['json'] ?? null),
             'progress' => Reply::json(self::progress(self::agent())),
@@ -32,39 +29,14 @@ final class Api
         return Agents::named(Request::text('agent', '.{1,600}'));
     }
 
-    private static function now(): int
-    {
-        return (int) (microtime(true) * 1000);
-    }
-
-    /** @return array<string, mixed> */
-    private static function list(): array
-    {
-        Rights::requireReading();
-        return ['agents' => Agents::listed(Request::text('task', '(?:[0-9a-f]{32})?')), 'now' => self::now()];
-    }
-
-    /** @return list<array<string, mixed>> */
-    private static function summaries(): array
-    {
-        Rights::requireReading();
-        return array_map(
-            static fn (Agent $agent): array => ['agent' => $agent] + History::brief($agent, self::RANGE_SECONDS['24h']),
-            Agents::withIds(Request::numbers('ids', self::MAX_SUMMARIES)),
-        );
-    }
-
     /** @return array<string, mixed> */
     private static function transaction(Agent $agent): array
     {
         $task = Task::withMd5($agent->taskMd5());
-        $range = Request::text('range', implode('|', array_keys(self::RANGE_SECONDS)));
-        return History::full($agent, self::RANGE_SECONDS[$range]) + [
-            'agent' => $agent,
+        return Transactions::past($agent) + [
             'kept' => KeptRuns::of($agent),
             'mayManage' => Rights::mayManage($agent),
             'task' => $task !== null && Rights::mayManageTask($agent, $task) ? $task : null,
-            'now' => self::now(),
         ];
     }
 
@@ -78,9 +50,11 @@ final class Api
     private static function runNow(Agent $agent): array
     {
         Request::requireCsrfToken();
+        $now = Transactions::now();
         $forced = self::managedTask($agent)->force();
         // Read anew: a run may have ended between the first reading and the task's.
-        return ['forced' => $forced, 'record' => Agents::named($agent->name)->module(Agent::RECORD)['value']];
+        $record = Agents::named($agent->name)->module(Agent::RECORD)['value'];
+        return ['forced' => $forced, 'record' => $record, 'now' => $now];
     }
 
     private static function managedTask(Agent $agent): Task

@@ -13,15 +13,17 @@ final class Database
      */
     public static function rows(string $sql, array $values = []): array
     {
-        $statement = $GLOBALS['config']['dbconnection']->prepare($sql);
-        if ($statement && $values !== []) {
-            $types = array_map(static fn (int|string $value): string => is_int($value) ? 'i' : 's', $values);
-            $statement->bind_param(implode($types), ...$values);
-        }
-        if (!$statement || !$statement->execute()) {
-            throw new \RuntimeException($GLOBALS['config']['dbconnection']->error);
-        }
-        return $statement->get_result()->fetch_all(MYSQLI_ASSOC);
+        return self::execute($sql, $values)->get_result()->fetch_all(MYSQLI_ASSOC);
+    }
+
+    /**
+     * Returns how many rows it changed.
+     *
+     * @param list<int|string> $values
+     */
+    public static function change(string $sql, array $values = []): int
+    {
+        return (int) self::execute($sql, $values)->affected_rows;
     }
 
     /**
@@ -41,5 +43,19 @@ final class Database
     public static function ids(array $ids): string
     {
         return '(' . implode(',', array_map('intval', $ids ?: [-1])) . ')';
+    }
+
+    /** @param list<int|string> $values */
+    private static function execute(string $sql, array $values): \mysqli_stmt
+    {
+        $statement = $GLOBALS['config']['dbconnection']->prepare($sql);
+        if ($statement && $values !== []) {
+            $types = array_map(static fn (int|string $value): string => is_int($value) ? 'i' : 's', $values);
+            $statement->bind_param(implode($types), ...$values);
+        }
+        if (!$statement || !$statement->execute()) {
+            throw new \RuntimeException($GLOBALS['config']['dbconnection']->error);
+        }
+        return $statement;
     }
 }

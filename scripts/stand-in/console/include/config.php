@@ -16,6 +16,8 @@ $config = [
     'homedir' => dirname(__DIR__),
     'remote_config' => io_safe_input(dirname(__DIR__, 2) . '/spool'),
     'dbconnection' => new mysqli('localhost', 'root', '', 'pandora', 0, dirname(__DIR__, 2) . '/database/socket'),
+    'timezone' => 'Europe/Madrid',
+    'days_purge' => 45,
     'extension' => [],
 ];
 $config['dbconnection']->set_charset('utf8mb4');
