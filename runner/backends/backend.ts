@@ -36,6 +36,8 @@ export interface Runtime {
   matchingImage?: string;
   /** The version that the project asks for, if it gets the image's Playwright instead. */
   wantedPlaywright?: string;
+  /** The project's files that were left out because they are Git LFS pointers. */
+  lfsPointers?: string[];
 }
 
 /** The runner's side of one job. */

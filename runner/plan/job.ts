@@ -25,6 +25,8 @@ export interface Needs {
   project: Project;
   /** Links to the `node_modules` folders that the project has on this machine. */
   modules: readonly JobFile[];
+  /** The files that were left out because they are Git LFS pointers. */
+  lfsPointers: string[];
 }
 
 /** Everything in the job's folder. `job.json` comes last, so that the budget starts once the rest has arrived. */

@@ -5,7 +5,7 @@ import type { Discovery, Project } from '../analysis/discover/project.ts';
 import { isWithin } from '../analysis/source/source-tree.ts';
 import type { Deadline } from '../deadline.ts';
 import type { JobFile } from '../source/job-file.ts';
-import type { ProjectFolder } from '../source/source.ts';
+import { listed, type ProjectFolder } from '../source/source.ts';
 import { type Staged, stage } from '../source/stage.ts';
 import { readWithin } from '../within-deadline.ts';
 import { type Layout, layoutOf, titleParts } from './layout.ts';
@@ -42,7 +42,7 @@ function projectJobs({ discovery, runs }: Layout, request: PlanRequest, origin =
       files: staged.files,
       // The package.json ends the search for one, whose "type" would change how the tests are loaded.
       generated: [{ path: 'package.json', content: '{}\n' }, config.file],
-      needs: { root, origin, project, modules: staged.modules },
+      needs: { root, origin, project, modules: staged.modules, lfsPointers: staged.lfsPointers },
       spec: {
         cwd: config.cwd,
         args: ['--config', config.name, ...(shard ? [`--shard=${shard}`] : []), ...chosen, ...args],
@@ -60,7 +60,8 @@ function projectJobs({ discovery, runs }: Layout, request: PlanRequest, origin =
       },
     };
   });
-  return { jobs, warnings: outwardWarnings([...new Set([...stages.values()].flatMap(({ outward }) => outward))]) };
+  const outward = new Set([...stages.values()].flatMap((staged) => staged.outward));
+  return { jobs, warnings: listed('Links that lead out of the project were left out', [...outward]) };
 }
 
 /** The config that wraps a project's own. It lies beside that one, so relative paths hold. Its `name` is from `cwd`. */
@@ -89,10 +90,4 @@ function withoutPlugAndPlay(staged: Staged): Staged {
 function nestedIn({ path: own }: Project, { projects }: Discovery): string[] {
   const prefix = own === '.' ? '' : `${own}/`;
   return projects.flatMap(({ path }) => (path !== own && path.startsWith(prefix) ? relative(own, path) : []));
-}
-
-function outwardWarnings(links: string[]): string[] {
-  if (links.length === 0) return [];
-  const more = links.length > 5 ? ` and ${links.length - 5} more` : '';
-  return [`Links that lead out of the project were left out: ${links.slice(0, 5).join(', ')}${more}.`];
 }

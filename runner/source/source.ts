@@ -1,5 +1,12 @@
 import type { Scope } from '../scope.ts';
 
+/** How large a project may be, in a folder or a repository. */
+export const MAX_PROJECT_MB = 500;
+/** Folders have the same limit, apart. */
+export const MAX_PROJECT_FILES = 50_000;
+
+const MAX_LISTED = 5;
+
 /** Where a task's tests come from. */
 export interface Source {
   /** Brings the tests within reach of this process. Rejects with a `Fault`. */
@@ -43,6 +50,12 @@ export function checkoutOf(files: TestFiles | undefined): Checkout | undefined {
 /** A commit as people quote it. */
 export function shortId(commit: string): string {
   return commit.slice(0, 8);
+}
+
+/** A warning that names the first few of `paths`, or none if there are none. */
+export function listed(sentence: string, paths: readonly string[]): string[] {
+  const more = paths.length > MAX_LISTED ? ` and ${paths.length - MAX_LISTED} more` : '';
+  return paths.length > 0 ? [`${sentence}: ${paths.slice(0, MAX_LISTED).join(', ')}${more}.`] : [];
 }
 
 /** Tests that are on this machine already. */

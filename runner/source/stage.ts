@@ -4,8 +4,8 @@ import { JOB } from '../../docker/protocol/job-spec.ts';
 import { isWithin } from '../analysis/source/source-tree.ts';
 import { codeOf, Fault } from '../fault.ts';
 import { EVIDENCE_MARK } from './evidence-mark.ts';
-import { type JobFile, unreadable } from './job-file.ts';
-import { MAX_PROJECT_FILES, MAX_PROJECT_MB } from './limits.ts';
+import { type JobFile, openFile, unreadable } from './job-file.ts';
+import { MAX_PROJECT_FILES, MAX_PROJECT_MB } from './source.ts';
 
 /** A folder of this machine as a job's files. No content has been read yet. */
 export interface Staged {
@@ -14,11 +14,17 @@ export interface Staged {
   modules: JobFile[];
   /** The links that were left out because they lead outside, relative to the root. */
   outward: string[];
+  /** The files that were left out because they only point to their content in Git LFS, relative to the root. */
+  lfsPointers: string[];
 }
+
+const LFS_POINTER = /^version https:\/\/git-lfs\.github\.com\/spec\/v1\r?\noid sha256:[\da-f]{64}\r?\nsize \d+\s*$/;
+/** Only a file of such a size is read to see whether it is a pointer. */
+const LFS_POINTER_BYTES = { least: 124, most: 145 };
 
 /** Lists `folder`, a real path at or below `root`. In the job, `root` becomes the work folder. */
 export function stage(root: string, folder: string): Staged {
-  const staged: Staged = { files: [], modules: [], outward: [] };
+  const staged: Staged = { files: [], modules: [], outward: [], lfsPointers: [] };
   const pending = [folder];
   let [bytes, files, folders] = [0, 0, 0];
   for (let parent = pending.pop(); parent !== undefined; parent = pending.pop()) {
@@ -42,9 +48,11 @@ export function stage(root: string, folder: string): Staged {
         if (isWithin(folder, target)) staged.files.push({ path, link: relative(parent, target) || '.' });
         else staged.outward.push(relative(root, from));
       } else if (entry.isFile()) {
-        bytes += sizeOf(from);
+        const size = sizeOf(from);
+        bytes += size;
         checkLimits(folder, ++files, bytes);
-        staged.files.push({ path, from });
+        if (isLfsPointer(from, size)) staged.lfsPointers.push(relative(root, from));
+        else staged.files.push({ path, from });
       }
     }
   }
@@ -62,6 +70,12 @@ export function stageFiles(root: string, files: readonly string[]): JobFile[] {
     found.reduce((bytes, { from }) => bytes + sizeOf(from), 0),
   );
   return found;
+}
+
+function isLfsPointer(path: string, bytes: number): boolean {
+  if (bytes < LFS_POINTER_BYTES.least || bytes > LFS_POINTER_BYTES.most) return false;
+  using file = openFile(path);
+  return LFS_POINTER.test(String(file?.chunks().next().value));
 }
 
 function entriesOf(folder: string): Dirent[] {

@@ -1,5 +1,6 @@
 import { MAX_ERROR_BYTES, type Redactor } from '../../docker/protocol/redactor/redactor.ts';
 import type { Execution, Observations, ObservedJob } from '../harvest/observations.ts';
+import { lfsPointerWarnings } from './blame/lfs-pointers.ts';
 import { faultVerdicts, judgeJob } from './judge-job.ts';
 import type { JudgeOptions } from './judge-test.ts';
 import { merge, type Part } from './merge.ts';
@@ -15,7 +16,8 @@ export function judge({ jobs, warnings, fault }: Observations, options: JudgeOpt
   const parts = (busy.length > 0 ? busy : jobs.slice(0, 1)).map((job) => partOf(job, options));
   const verdicts = merge(parts, jobs.length > 1 && busy.length > 0);
   const ours = [...warnings, ...(busy.length > 0 ? idleProjects(jobs, busy) : [])];
-  return withWarnings(verdicts, ours, redactor);
+  const lfsPointers = new Set(jobs.flatMap(({ planned }) => planned.needs?.lfsPointers ?? []));
+  return withWarnings(verdicts, [...ours, ...lfsPointerWarnings(verdicts, [...lfsPointers])], redactor);
 }
 
 export function withWarnings(verdicts: Verdicts, warnings: readonly string[], redactor: Redactor): Verdicts {

@@ -1,10 +1,12 @@
 import { randomUUID } from 'node:crypto';
-import { chmodSync, existsSync, symlinkSync } from 'node:fs';
+import { appendFileSync, chmodSync, existsSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
+import { ROOT } from '../../scripts/project.ts';
 import { runBinary } from '../support/binary.ts';
 import { containersOf, docker } from '../support/engine.ts';
 import { tempDir, writeTree } from '../support/files.ts';
+import { keptTask } from '../support/kept-task.ts';
 import { monitor, writeConf } from '../support/monitor.ts';
 import { spec, statuses } from '../support/projects.ts';
 import { startSite } from '../support/site.ts';
@@ -137,6 +139,73 @@ test('with --no-container a project runs with its own node_modules', async () =>
 
   expect(run.stdout).toContain('a.spec.js > t');
   expect([run.code, run.stderr]).toEqual([0, '']);
+});
+
+test("a playwright-bdd project's scenarios are generated and chosen by tag, and a missing step is named", async () => {
+  const dir = writeTree({
+    'playwright.config.ts': `import { defineBddConfig } from 'playwright-bdd';
+      export default { testDir: defineBddConfig({ features: '*.feature', steps: 'steps.ts' }) };`,
+    'steps.ts': `import { createBdd } from 'playwright-bdd';
+      createBdd().Given('{int} items', ({}, count: number) => { if (count < 1) throw new Error('Empty'); });`,
+    'cart.feature': 'Feature: Cart\n@smoke\nScenario: Full\nGiven 2 items\nScenario: Empty\nGiven 0 items\n',
+  });
+  symlinkSync(join(ROOT, 'node_modules'), join(dir, 'node_modules'));
+  const args = ['test', dir, '--no-container', '-c', writeConf({ project_grep: '@smoke' }), '--output', tempDir()];
+  const run = () => runBinary(args, { env: { PATH: process.env.PATH } });
+  expect(await run()).toMatchObject({ code: 0, stdout: expect.stringContaining('cart.feature.spec.js > Cart > Full') });
+
+  appendFileSync(join(dir, 'cart.feature'), 'Then it rains\n');
+  expect(await run()).toMatchObject({ code: 1, stdout: expect.stringMatching(/bddgen failed.*it rains/s) });
+});
+
+test('a test that needs a Git LFS pointer has a fault that names it, and the others are measured', async () => {
+  const pointer = `version https://git-lfs.github.com/spec/v1\noid sha256:${'4d'.repeat(32)}\nsize 12345\n`;
+  const run = await monitor({
+    'playwright.config.ts': '',
+    'files/invoice.pdf': pointer,
+    'a.spec.ts': spec(`test('other', () => {});
+      test('upload', async ({ page }) => {
+        await page.setContent('<input type=file>');
+        await page.setInputFiles('input', 'files/invoice.pdf');
+      });`),
+  });
+  expect(statuses(run)).toEqual({ 'a.spec.ts > other': 1, 'a.spec.ts > upload': 'fault' });
+  expect(run.summary.Fault).toContain('The test needs files/invoice.pdf, which is only a Git LFS pointer.');
+});
+
+test("a project that does not load freezes none of another's phases, and does not cost it its kept container", async () => {
+  const task = keptTask({ keep_warm: true });
+  const folder = (status: number) => ({
+    'a/playwright.config.ts': '',
+    'a/a.spec.ts': spec(`test('t', () => {`),
+    'b/playwright.config.ts': '',
+    'b/b.spec.ts': spec(`test('t', async () => {
+      await test.step('open', () => expect(${status}).toBe(200));
+      await test.step('pay', () => {});
+    });`),
+  });
+  expect((await task.run(folder(200))).agent('b/b.spec.ts > t').value('Phase pay status')).toBe(1);
+  expect(await task.containers()).toHaveLength(1);
+
+  const down = (await task.run(folder(500))).agent('b/b.spec.ts > t');
+  expect([down.value('Global status'), down.value('Runner status')]).toEqual([0, 1]);
+  expect(down.module('Phase pay status').description).toContain('Not run');
+});
+
+test("on a shared engine, one location's fault leaves the other's container, whose label no password changes", async () => {
+  const task = keptTask({ keep_warm: true, locations: 'A = local\nB = local', location_mode: 'all' });
+  const run = (password: string) =>
+    task.run(`test('t', () => { if (process.env.PANDORA_LOCATION === 'A') undefinedName(); });`, {
+      control_url: `http://monitor:${password}@127.0.0.1:1/`,
+    });
+  const identity = async () =>
+    docker('inspect', '--format={{index .Config.Labels "pandora_playwright.identity"}}', ...(await task.containers()));
+  const agent = (await run('first-secret')).agent('t');
+  expect([agent.value('Global status'), agent.value('Location B status')]).toEqual([1, 1]);
+  const before = await identity();
+  expect(before).toMatch(/^\w+$/);
+  await run('other-secret');
+  expect(await identity()).toBe(before);
 });
 
 test('each shard that cannot load its tests is named, and the tests that can be made out are told', async () => {

@@ -51,17 +51,17 @@ export class EngineWorker implements AsyncDisposable {
   /** Makes a job ready to run. `install` is called if its project has dependencies that the image lacks. */
   async prepare(job: Job, install: (needs: Needs) => Promise<Runtime>): Promise<Runtime> {
     const { needs, image } = job;
-    const { memoryLimitMb } = this.#settings.container;
+    const given = { memoryLimitMb: this.#settings.container.memoryLimitMb, lfsPointers: needs?.lfsPointers };
     if (needs) {
       const { needsInstall } = await import('./install/dependencies.ts');
       if (readWithin(this.#scope.deadline, () => needsInstall(needs, this.#settings.install)))
-        return { ...(await install(needs)), memoryLimitMb };
+        return { ...(await install(needs)), ...given };
     }
     await this.obtain(image);
     return {
       job,
       place: `image ${image}`,
-      memoryLimitMb,
+      ...given,
       wantedPlaywright: needs?.project.playwrightVersion ?? undefined,
     };
   }

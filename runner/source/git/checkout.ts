@@ -3,8 +3,7 @@ import { join } from 'node:path';
 import type { Readable } from 'node:stream';
 import { isWithin } from '../../analysis/source/source-tree.ts';
 import { Fault } from '../../fault.ts';
-import { MAX_PROJECT_FILES, MAX_PROJECT_MB } from '../limits.ts';
-import { shortId } from '../source.ts';
+import { listed, MAX_PROJECT_FILES, MAX_PROJECT_MB, shortId } from '../source.ts';
 import type { Git } from './git.ts';
 
 /** The entries of a commit that are neither files nor folders, by path. */
@@ -17,12 +16,11 @@ interface Special {
 const ATTRIBUTES = '* -filter -ident -text -working-tree-encoding\n';
 const MODES = { folder: '040000', link: '120000', submodule: '160000' };
 const MAX_ENTRY_LENGTH = 4096;
-const MAX_NAMED = 3;
 
 /** Writes the files of `commit` into the empty work tree. Returns warnings about what it left out. */
 export async function checkOut(git: Git, commit: string): Promise<string[]> {
   const special: Special = { links: [], submodules: [] };
-  const read = (listing: Readable): Promise<void> => survey(listing, `Commit ${shortId(commit)}`, special);
+  const read = (listing: Readable): Promise<void> => countEntries(listing, `Commit ${shortId(commit)}`, special);
   await git.run(['ls-tree', '-r', '-t', '-l', '-z', commit], { read });
 
   await writeFile(join(git.dir, 'info/attributes'), ATTRIBUTES);
@@ -32,8 +30,8 @@ export async function checkOut(git: Git, commit: string): Promise<string[]> {
   const strays = await strayLinks(git, special.links);
   for (const link of strays) await rm(join(git.workTree, link));
   return [
-    ...named('Links that lead to nothing inside the repository are left out', strays),
-    ...named('Submodules are not fetched', special.submodules),
+    ...listed('Links that lead to nothing inside the repository are left out', strays),
+    ...listed('Submodules are not fetched', special.submodules),
   ];
 }
 
@@ -44,7 +42,7 @@ export function overLimit(what: string, limit: string): Fault {
 }
 
 /** Counts as git lists, since a few small trees that name each other many times make a commit of any size. */
-async function survey(listing: Readable, what: string, { links, submodules }: Special): Promise<void> {
+async function countEntries(listing: Readable, what: string, { links, submodules }: Special): Promise<void> {
   let [files, folders, bytes, unfinished] = [0, 0, 0, ''];
   for await (const text of listing) {
     const entries = `${unfinished}${text}`.split('\0');
@@ -75,9 +73,4 @@ async function strayLinks(git: Git, links: readonly string[]): Promise<string[]>
     if (!target || !isWithin(git.workTree, target) || isWithin(git.dir, target)) strays.push(link);
   }
   return strays;
-}
-
-function named(sentence: string, paths: readonly string[]): string[] {
-  const more = paths.length > MAX_NAMED ? ` and ${paths.length - MAX_NAMED} more` : '';
-  return paths.length > 0 ? [`${sentence}: ${paths.slice(0, MAX_NAMED).join(', ')}${more}.`] : [];
 }

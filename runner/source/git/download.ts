@@ -1,7 +1,7 @@
 import { readdir, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { Fault } from '../../fault.ts';
-import { MAX_PROJECT_MB } from '../limits.ts';
+import { MAX_PROJECT_MB } from '../source.ts';
 import { overLimit } from './checkout.ts';
 import { type Git, GitError, MAX_FILE_BYTES, reasonOf } from './git.ts';
 import { type Connect, HostDown, refusalIn } from './transport.ts';

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import type { Duplex, Readable } from 'node:stream';
 import { clipStart } from '../../../docker/protocol/clip.ts';
 import { Fault } from '../../fault.ts';
-import { MAX_PROJECT_MB } from '../limits.ts';
+import { MAX_PROJECT_MB } from '../source.ts';
 
 export interface GitOptions {
   config?: Record<string, string>;

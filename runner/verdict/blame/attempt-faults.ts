@@ -7,6 +7,7 @@ import type { EndedAttempt } from '../../harvest/journal.ts';
 import { badAnswer } from '../cause.ts';
 import { errorText } from '../error-text.ts';
 import { type Circumstances, limitFault } from './job-faults.ts';
+import { lfsPointerFault } from './lfs-pointers.ts';
 import { type FailureFacts, mistakeFault } from './mistakes.ts';
 
 /** What the rules know besides the attempt. */
@@ -41,6 +42,8 @@ const RULES: Rule[] = [
     const remedy = 'Free some space where the engine keeps its containers, or lessen what the test writes.';
     return isFull && new Fault('worker', `The worker's disk is full: ${error}`, { remedy });
   },
+
+  lfsPointerFault,
 
   (failed) => !failed.hasPassed && mistakeFault(failed),
 
