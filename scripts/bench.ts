@@ -7,6 +7,7 @@ import { profile, runner } from './bench/profile.ts';
 import { type Rig, withRig } from './bench/rig.ts';
 import { speed } from './bench/speed.ts';
 import { view } from './bench/view.ts';
+import { workloads } from './bench/workloads.ts';
 
 const ROUNDS = Number(process.env.BENCH_ROUNDS ?? 9);
 const PARTS: Record<string, (rig: Rig, rounds: number) => Promise<void>> = {
@@ -16,6 +17,7 @@ const PARTS: Record<string, (rig: Rig, rounds: number) => Promise<void>> = {
   fleet,
   capacity,
   endurance,
+  workloads,
 };
 const NAMES = [...Object.keys(PARTS), 'view'];
 

@@ -12,6 +12,7 @@ export interface Sample {
 }
 
 export interface Finished {
+  code: number | null;
   stdout: string;
   stderr: string;
   startedAtMs: number;
@@ -55,7 +56,15 @@ export async function finish(
   const watch = watchMemory && setInterval(look, 5);
   const [stdout, stderr] = await Promise.all([text(child.stdout), text(child.stderr), once(child, 'close')]);
   if (watch) clearInterval(watch);
-  return { stdout, stderr, startedAtMs, endedAtMs: Date.now(), cpuMs: childrenCpuMs() - cpuBeforeMs, peakMb };
+  return {
+    code: child.exitCode,
+    stdout,
+    stderr,
+    startedAtMs,
+    endedAtMs: Date.now(),
+    cpuMs: childrenCpuMs() - cpuBeforeMs,
+    peakMb,
+  };
 }
 
 export function median(values: readonly number[]): number {

@@ -155,7 +155,7 @@ test("a playwright-bdd project's scenarios are generated and chosen by tag, and 
   expect(await run()).toMatchObject({ code: 0, stdout: expect.stringContaining('cart.feature.spec.js > Cart > Full') });
 
   appendFileSync(join(dir, 'cart.feature'), 'Then it rains\n');
-  expect(await run()).toMatchObject({ code: 1, stdout: expect.stringMatching(/bddgen failed.*it rains/s) });
+  expect(await run()).toMatchObject({ code: 1, stderr: expect.stringMatching(/bddgen failed.*it rains/s) });
 });
 
 test('a test that needs a Git LFS pointer has a fault that names it, and the others are measured', async () => {
