@@ -19,6 +19,7 @@ import type { Memory } from './memory/memory.ts';
 import type { Claim } from './memory/ownership.ts';
 import { recallUsedCodes, rememberUsedCodes } from './memory/used-codes.ts';
 import { Evidence } from './outputs/evidence/evidence.ts';
+import type { Agent } from './report/agent.ts';
 import { type Analysis, analyse, NO_ANALYSIS } from './report/analysis.ts';
 import { planRequest, type RunFlags } from './task/plan-request.ts';
 import type { Task } from './task/task.ts';
@@ -31,6 +32,8 @@ export interface MeasureOptions {
   locations?: Pick<Locations, 'list' | 'policy'>;
   evidence?: Evidence;
   observers?: readonly Observer[];
+  /** Is told the agents of the tests so far, each time that Playwright has listed those of a job. */
+  onListed?(agents: Agent[], isComplete: boolean): void;
   /** Runs the static passes that the task asks for, after its tests. */
   analyse?: boolean;
 }
@@ -56,7 +59,7 @@ export interface Run extends AsyncDisposable {
 
 /** Never throws: what went wrong is a fault in the verdicts. */
 export async function measure(task: Task, memory: Memory, options: MeasureOptions, scope: Scope): Promise<Run> {
-  const { flags, evidence = new Evidence(task, scope.redactor), observers = [] } = options;
+  const { flags, evidence = new Evidence(task, scope.redactor), observers = [], onListed } = options;
   const [{ state }, { redactor, deadline }] = [memory, scope];
   const beganAtMs = Math.round(Date.now() - (deadline.totalMs - (deadline.endsAtMs - performance.now())));
   const plan = await planFor(task.source, planRequest(task, { ...flags, evidence }), scope);
@@ -66,7 +69,7 @@ export async function measure(task: Task, memory: Memory, options: MeasureOption
   const located = await runAtLocations(plan, options.locations ?? (own as Locations), {
     redactor,
     files: evidence.files,
-    observers: [evidence.observe, ...observers],
+    observers: [evidence.observe, ...observers, ...(onListed ? [listing(plan, memory, redactor, onListed)] : [])],
     outages: memory.task?.outages,
     usedCodes: await recallUsedCodes(state),
     hasPassedBefore: (test) => [fingerprint, true].includes(memory.of(test, redactor)?.passedAs ?? false),
@@ -97,6 +100,21 @@ export async function measure(task: Task, memory: Memory, options: MeasureOption
 /** Makes the commit of a run that could list its tests the one that runs while the git host is down. */
 export async function markGood({ plan, verdicts }: Run): Promise<void> {
   if (verdicts.listed) await checkoutOf(plan.files)?.markGood();
+}
+
+function listing(plan: Plan, memory: Memory, redactor: Redactor, tell: Required<MeasureOptions>['onListed']): Observer {
+  const byJob = new Map<string, Agent[]>();
+  return (frame, _journal, _location, job) => {
+    if (frame.type !== 'plan' || !job) return;
+    const names = frame.tests.map((test) => testName(job.titleParts(test), redactor));
+    void memory.claim(names, redactor).then((claims) => {
+      byJob.set(
+        job.label,
+        claims.map(({ agent: { name, alias } }) => ({ name, alias, isTransaction: true, modules: [] })),
+      );
+      tell([...byJob.values()].flat(), byJob.size === plan.jobs.length);
+    });
+  };
 }
 
 /** Gives the tests the names that lead to their agents. */

@@ -26,7 +26,12 @@ export async function observe(
     try {
       if (deadline.remainingMs() === 0) throw outOfTime(deadline.totalMs, ' before these tests had begun');
       const runtime = await backend.install(planned);
-      return { planned, execution: await execute(backend, runtime, deadline, observers) };
+      const ofJob = observers.map(
+        (observer): Observer =>
+          (frame, journal) =>
+            observer(frame, journal, '', planned),
+      );
+      return { planned, execution: await execute(backend, runtime, deadline, ofJob) };
     } catch (thrown) {
       return { planned, fault: Fault.from(thrown) };
     }

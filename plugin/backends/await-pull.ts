@@ -1,12 +1,11 @@
-import { spawn } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { once } from 'node:events';
-import { isSea } from 'node:sea';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Engine } from '../../runner/backends/docker/engine.ts';
 import { Fault } from '../../runner/fault.ts';
 import { ownerIsAlive, ownerOf } from '../../runner/owner.ts';
 import type { Scope } from '../../runner/scope.ts';
+import { startInBackground } from '../background.ts';
 import type { StateStore } from '../state/store.ts';
 import type { WorkerAccess } from './open-link.ts';
 import { PULL, PULL_COMMAND, type PullOrder, type PullRecord } from './pull-record.ts';
@@ -48,16 +47,11 @@ export async function awaitPull(
 
 /** Resolves to a function that says whether the process still lives. */
 async function begin(order: PullOrder, state: StateStore): Promise<() => boolean> {
-  const script = isSea() ? [] : process.argv.slice(1, 2);
-  // Pandora signals the run's whole process group at its timeout, and waits for whoever holds its output open.
-  const child = spawn(process.execPath, [...script, PULL_COMMAND], {
-    detached: true,
-    stdio: ['pipe', 'ignore', 'ignore'],
-  });
+  const child = startInBackground([PULL_COMMAND], ['pipe', 'ignore', 'ignore']);
   await once(child, 'spawn');
   child.unref();
   await state.write(PULL, order.key, { owner: ownerOf(Number(child.pid)) });
-  await new Promise((sent) => child.stdin.on('error', sent).end(JSON.stringify(order), () => sent(undefined)));
+  await new Promise((sent) => child.stdin?.on('error', sent).end(JSON.stringify(order), () => sent(undefined)));
   return () => child.exitCode === null && child.signalCode === null;
 }
 

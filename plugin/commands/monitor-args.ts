@@ -1,5 +1,6 @@
 import type { ArgumentsCamelCase, InferredOptionTypes } from 'yargs';
 import { UsageError } from '../exit-code.ts';
+import { REPLY_BY } from '../outputs/hand-over/start.ts';
 import { TENTACLE_OPTIONS } from '../outputs/tentacle/tentacle-options.ts';
 import { commandLine, parse } from './command-line.ts';
 import { SELECTION_OPTIONS } from './project-options.ts';
@@ -24,6 +25,12 @@ const OPTIONS = {
   interval: { ...VALUE, alias: 'i', default: '300', describe: "The agents' interval, in seconds" },
   'cron-file': { ...VALUE, describe: "A file with the task's cron expression, if it has one" },
   group: { ...VALUE, alias: 'g', default: '0', describe: "The new agents' group: an id, or with -x a name" },
+  spool: {
+    ...VALUE,
+    describe: "The data server's incoming folder. The run goes on in the background, and reports there",
+  },
+  'group-file': { ...VALUE, describe: "With --spool, a file with the group's name" },
+  [REPLY_BY]: { ...VALUE, hidden: true },
   xml_mode: { type: 'boolean', alias: 'x', describe: 'Send agent XML over Tentacle instead of printing JSON' },
   temp: { ...VALUE, alias: 'T', default: '/tmp', describe: 'With -x, where undelivered XML waits' },
   ...SELECTION_OPTIONS,
@@ -38,5 +45,6 @@ export function monitorArgs(argv: readonly string[]): MonitorArgs {
   const args = parse(commandLine(USAGE).options(OPTIONS), argv) as MonitorArgs;
   const blank = (['conf', 'test', 'task'] as const).find((flag) => args[flag].trim() === '');
   if (blank) throw new UsageError(`--${blank} is empty.`);
+  if (args.spool && args.xml_mode) throw new UsageError('--spool and -x cannot be used together.');
   return args;
 }

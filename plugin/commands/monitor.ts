@@ -6,26 +6,29 @@ import { cleanFault } from '../../runner/verdict/judge-job.ts';
 import { EXIT, type ExitCode, HelpShown, UsageError } from '../exit-code.ts';
 import { markGood, measure } from '../measure.ts';
 import { recall, remember } from '../memory/memory.ts';
-import { discoveryOutput } from '../outputs/discovery/discovery-output.ts';
+import { discoveryJson } from '../outputs/discovery-json.ts';
 import { monitorEvidence } from '../outputs/evidence/evidence.ts';
-import type { Output } from '../outputs/output.ts';
+import { HandOver } from '../outputs/hand-over/hand-over.ts';
+import { reply, startRun } from '../outputs/hand-over/start.ts';
+import { discoveryOutput, type Output } from '../outputs/output.ts';
 import { milestones, traceTask } from '../outputs/terminal/milestones.ts';
 import { withWarnings } from '../report/agent.ts';
 import { reportFor } from '../report/report-for.ts';
 import { scheduleOf } from '../task/schedule.ts';
-import { readTask } from '../task/task.ts';
+import { readTask, type Task } from '../task/task.ts';
 import { type MonitorArgs, monitorArgs } from './monitor-args.ts';
 import { projectSettings } from './project-options.ts';
 import { scopeFor } from './scope.ts';
 import { taskFiles } from './task-options.ts';
-import { deliverySignal, parentLimitMs, processDeadline } from './time-limit.ts';
+import { deliverySignal, parentLimitMs, processDeadline, replyByMs } from './time-limit.ts';
 
 /** A kept container removes itself after this many intervals without a run. */
 const IDLE_INTERVALS = 3;
 
 export async function run(argv: readonly string[]): Promise<ExitCode> {
   try {
-    return await monitor(monitorArgs(argv));
+    const args = monitorArgs(argv);
+    return await (args.spool && !args.replyBy ? startRun(argv, replyByMs()) : monitor(args));
   } catch (thrown) {
     const forPeople = argv.some((arg) => /^(?:-v?xv?|--xml[_-]mode)$/.test(arg)) || process.stdout.isTTY;
     if (thrown instanceof HelpShown || forPeople) throw thrown;
@@ -34,9 +37,11 @@ export async function run(argv: readonly string[]): Promise<ExitCode> {
 }
 
 async function monitor(args: MonitorArgs): Promise<ExitCode> {
-  const output = await outputFor(args);
   const task = await readTask({ ...taskFiles(args, args.task, args.test), flags: projectSettings(args) });
-  const scope = scopeFor(task, processDeadline(task.settings.run_timeout, parentLimitMs()), args.verbose);
+  const output = await outputFor(args, task);
+  if ((await output.begin?.()) === false) return EXIT.ok;
+  const limitMs = args.replyBy ? undefined : parentLimitMs();
+  const scope = scopeFor(task, processDeadline(task.settings.run_timeout, limitMs), args.verbose);
   const schedule = await scheduleOf(args, output);
   traceTask(task, scope);
 
@@ -45,7 +50,8 @@ async function monitor(args: MonitorArgs): Promise<ExitCode> {
   const flags = { projectDirs: args.projectDir };
   const backend = { idleMs: IDLE_INTERVALS * schedule.intervalSeconds * 1000 };
   const observers = [milestones(scope.trace)];
-  await using run = await measure(task, memory, { flags, backend, evidence, observers, analyse: true }, scope);
+  const options = { flags, backend, evidence, observers, onListed: output.listed?.bind(output), analyse: true };
+  await using run = await measure(task, memory, options, scope);
   const { report, learnt } = reportFor(run, memory.task, schedule);
   await markGood(run);
   const kept = withWarnings(report, [
@@ -58,7 +64,9 @@ async function monitor(args: MonitorArgs): Promise<ExitCode> {
   return delivered && !run.verdicts.fault ? EXIT.ok : EXIT.failed;
 }
 
-async function outputFor(args: MonitorArgs): Promise<Output> {
+async function outputFor(args: MonitorArgs, task: Task): Promise<Output> {
+  const { spool, replyBy } = args;
+  if (spool && replyBy) return new HandOver({ ...args, spool, replyBy }, task);
   if (args.xml_mode) return (await import('../outputs/tentacle/tentacle-output.ts')).tentacleOutput(args);
   return discoveryOutput(args);
 }
@@ -69,6 +77,7 @@ async function reportUnrun(thrown: unknown): Promise<ExitCode> {
   const cause = misused ? new Fault('task', thrown.message, { remedy: 'Run with --help for the usage.' }) : thrown;
   const { message, remedy } = cleanFault(Fault.from(cause), new Redactor());
   const report = { summary: { Fault: message, Remedy: remedy }, info: [message, remedy], agents: [] };
-  await discoveryOutput({ group: '0', interval: '0' }).deliver(report, deliverySignal(), () => {});
-  return misused ? EXIT.usage : EXIT.failed;
+  const code = misused ? EXIT.usage : EXIT.failed;
+  await reply({ json: discoveryJson(report, { intervalSeconds: 0 }), code });
+  return code;
 }

@@ -5,6 +5,9 @@ import { Fault } from '../../runner/fault.ts';
 
 const UNIT_MS: Record<string, number> = { '': 1000, s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 };
 
+/** The timeout that Pandora gives a new task. */
+const PANDORA_LIMIT_MS = 60_000;
+
 const LONGEST_DELIVERY_MS = 60_000;
 
 /** More than clean-up and delivery take together. */
@@ -53,4 +56,10 @@ export function processDeadline(runTimeoutSeconds: number, limitMs = Number.POSI
 export function deliverySignal(): AbortSignal {
   const leftMs = (parentLimitMs() ?? Number.POSITIVE_INFINITY) - performance.now() - 500;
   return AbortSignal.timeout(Math.round(Math.max(100, Math.min(LONGEST_DELIVERY_MS, leftMs))));
+}
+
+/** The time by which a run that has been handed over must tell Pandora something, in epoch milliseconds. */
+export function replyByMs(): number {
+  const limitMs = parentLimitMs() ?? PANDORA_LIMIT_MS;
+  return performance.timeOrigin + limitMs - marginMs(limitMs);
 }

@@ -16,7 +16,7 @@ export function agentFields(agent: Agent, placement: Placement): Fields {
     agent_alias: agentText(agent.alias, '...'),
     interval: agent.intervalSeconds ?? placement.intervalSeconds,
     // The console shows it in a frame, as a tab of the agent. `pure` leaves out the menus.
-    url_address: agent.record && `${agentAddress(agent.name)}&pure=1`,
+    url_address: agent.isTransaction && `${agentAddress(agent.name)}&pure=1`,
   };
 }
 
@@ -32,4 +32,10 @@ export function moduleFields(module: Module): Fields {
     alert_template: module.alertTemplate?.toWellFormed(),
     extra_data: module.marker.toWellFormed(),
   };
+}
+
+/** `YYYY/MM/DD HH:MM:SS` in the server's time zone, as Pandora reads and shows a time. */
+export function localTime(time: Date): string {
+  const local = new Date(time.getTime() - time.getTimezoneOffset() * 60_000);
+  return local.toISOString().slice(0, 19).replaceAll('-', '/').replace('T', ' ');
 }

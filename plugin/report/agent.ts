@@ -5,6 +5,8 @@ export interface Agent {
   name: string;
   alias: string;
   modules: Module[];
+  /** It stands for a test, and so has a page in the console. */
+  isTransaction?: true;
   /** What its `Run record` module holds. */
   record?: RunRecord;
   /** In place of the task's, when its next run is further off than that. */
@@ -36,6 +38,8 @@ export interface Report {
   /** The faults and warnings, each a paragraph. */
   info: string[];
   agents: Agent[];
+  /** The run measured nothing, because an earlier one was still going. */
+  gaveWay?: boolean;
 }
 
 /** Pandora creates no module group for a plugin, so these are all among its stock ones. */

@@ -116,3 +116,12 @@ export function runnerStatus(warnings: readonly string[]): Module {
 export function faultStatus(fault: Fault): Module {
   return { ...runnerStatus([]), data: 0, description: explain(fault) };
 }
+
+/** The agent with one more warning in its `Runner status`, unless that has a fault to tell. */
+export function withRunnerWarning(agent: Agent, warning: string): Agent {
+  const modules = agent.modules.map((module) => {
+    if (module.marker !== 'pw:runner_status' || module.data === 0) return module;
+    return { ...module, ...runnerStatus([warning, ...(module.status ? [module.description ?? ''] : [])]) };
+  });
+  return { ...agent, modules };
+}

@@ -2,7 +2,8 @@
 import { createHash } from 'node:crypto';
 import type { Redactor } from '../../docker/protocol/redactor/redactor.ts';
 import type { TestName } from '../../runner/verdict/verdicts.ts';
-import type { Agent } from './agent.ts';
+import { taskAddress } from '../view/formats/addresses.ts';
+import type { Agent, Report } from './agent.ts';
 
 export type AgentId = Pick<Agent, 'name' | 'alias'>;
 
@@ -46,6 +47,11 @@ export function taskId(name: string): string {
 /** The wizard gives the md5 of the task's id as its name. */
 export function isWizardTask(name: string): boolean {
   return /^[0-9a-f]{32}$/i.test(name);
+}
+
+/** The row of a task's summary that leads to its transactions. */
+export function resultsLink(name: string): Report['links'] {
+  return isWizardTask(name) ? { Results: { text: 'Transactions', address: taskAddress(name) } } : {};
 }
 
 export function md5(text: string): string {

@@ -6,12 +6,11 @@ import type { Run } from '../measure.ts';
 import type { AgentMemory, TaskMemory } from '../memory/task-memory.ts';
 import { type Schedule, steadyInterval } from '../task/schedule.ts';
 import { SETTINGS } from '../task/settings.ts';
-import { taskAddress } from '../view/formats/addresses.ts';
 import { type Agent, type Report, withWarnings } from './agent.ts';
 import { type Agents, agentsFor, faultStatus, runnerStatus } from './agents-for.ts';
 import { alertTemplates, noteAlertChoice, readyForAlerts } from './alerts.ts';
 import { withFullReport } from './full-report.ts';
-import { isWizardTask, md5, taskId } from './identity.ts';
+import { md5, resultsLink, taskId } from './identity.ts';
 import { inGroups } from './module-group.ts';
 import { validityOf } from './next-run.ts';
 import { type Stamp, withoutTest, withRunRecord } from './run-record.ts';
@@ -44,7 +43,8 @@ export function reportFor(
   const ofTask = [...task.warnings, ...schedule.warnings].map((warning) => redactor.text(warning));
   const report: Report = {
     summary: summaryOf(verdicts),
-    links: isWizardTask(name) ? { Results: { text: 'Transactions', address: taskAddress(name) } } : {},
+    links: resultsLink(name),
+    gaveWay: run.gaveWay,
     info: verdicts.fault ? [explain(verdicts.fault)] : [],
     agents: agents.map((agent) => ({ ...readyForAlerts(inGroups(agent), templates), intervalSeconds })),
   };

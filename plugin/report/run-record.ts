@@ -49,7 +49,7 @@ export function withRunRecord(
     description: 'This run, for the Transactions page.',
     marker: RUN_RECORD_MARKER,
   };
-  return { agent: { ...agent, record, modules: [...agent.modules, module] }, streak };
+  return { agent: { ...agent, isTransaction: true, record, modules: [...agent.modules, module] }, streak };
 }
 
 /** An agent with only a record, which says why its test did not run. Its other modules keep their values. */

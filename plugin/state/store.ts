@@ -49,7 +49,8 @@ export class StateStore {
     return undefined;
   }
 
-  write<T>(format: RecordFormat<T>, key: string, data: T): Promise<void> {
+  /** Resolves to whether the record was stored. */
+  write<T>(format: RecordFormat<T>, key: string, data: T): Promise<boolean> {
     return this.#put(format, key, data, rename);
   }
 
@@ -78,7 +79,7 @@ export class StateStore {
     key: string,
     data: T,
     publish: (draft: string, path: string) => Promise<void>,
-  ): Promise<void> {
+  ): Promise<boolean> {
     const path = this.pathOf(format, key);
     const draft = `${path}.${randomUUID()}.tmp`;
     try {
@@ -86,6 +87,7 @@ export class StateStore {
       await chmod(dirname(path), 0o700);
       await writeFile(draft, JSON.stringify({ version: format.version, data }), { mode: 0o600 });
       await publish(draft, path);
+      return true;
     } catch (error) {
       await rm(draft, { force: true }).catch(() => {});
       const reason = codeOf(error) ?? messageOf(error);
@@ -93,6 +95,7 @@ export class StateStore {
         'write',
         `The state folder ${this.dir} cannot be written (${reason}), so the next run will not remember this one. Mend it, or set PANDORA_PLAYWRIGHT_STATE_DIR.`,
       );
+      return false;
     }
   }
 }

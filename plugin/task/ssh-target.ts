@@ -120,6 +120,6 @@ async function storedPin(state: StateStore, address: string): Promise<HostKeyPin
   return {
     expected: (await state.read(PIN, address))?.fingerprint,
     file: state.pathOf(PIN, address),
-    remember: (fingerprint) => state.write(PIN, address, { fingerprint }),
+    remember: async (fingerprint) => void (await state.write(PIN, address, { fingerprint })),
   };
 }

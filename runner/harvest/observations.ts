@@ -33,7 +33,7 @@ export interface Execution {
 }
 
 /** Sees each frame once the journal has it. `location` is empty or absent for a task that names none. */
-export type Observer = (frame: Frame, journal: Readonly<Journal>, location?: string) => void;
+export type Observer = (frame: Frame, journal: Readonly<Journal>, location?: string, job?: PlannedJob) => void;
 
 export function journalsOf({ jobs }: Observations): Journal[] {
   return jobs.flatMap((job) => ('execution' in job ? job.execution.journal : []));

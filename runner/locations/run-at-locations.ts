@@ -105,8 +105,8 @@ class LocationRun {
     const fault = this.#plan.fault ?? (await this.#answers?.get(location));
 
     using watch = this.#answers && watchForSilence(location);
-    const tell: Observer = (frame, journal) => {
-      for (const observer of [watch?.observe, ...observers]) observer?.(frame, journal, name);
+    const tell: Observer = (frame, journal, _, job) => {
+      for (const observer of [watch?.observe, ...observers]) observer?.(frame, journal, name, job);
     };
     const observations = await observe({ ...this.#plan, jobs, fault }, backend, deadline, [tell]);
     const verdicts = judge(observations, this.#options);

@@ -26,6 +26,7 @@ export function definition(exampleTest: string): string {
       tempfile_confs: [
         ['file[_fileConf_]', '{}'],
         ['file[_fileCron_]', '__taskCron__'],
+        ['file[_fileGroup_]', '__taskGroup__'],
         ...FIELD_KEYS.map((key): IniEntry => [`file[${fileMacro(key)}]`, fieldFor(key).macro]),
       ],
     })
@@ -36,6 +37,7 @@ function extension(): IniEntry[] {
   const monitor = [
     `'_runner_' -c '_fileConf_' -s '${fileMacro('test')}'`,
     "-t '__taskMD5__' -i '__taskInterval__' -g '__taskGroupID__' --cron-file '_fileCron_'",
+    "--spool '__incomingDir__' --group-file '_fileGroup_'",
     `--debug-root '__incomingDir__/${DEBUG_FOLDER}'`,
     ...SETTING_KEYS.map((key) => `--field '${key}=${fileMacro(key)}'`),
   ];

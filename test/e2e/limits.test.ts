@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { agentXml } from '../../plugin/outputs/tentacle/agent-xml.ts';
+import { agentXml } from '../../plugin/outputs/xml/agent-xml.ts';
 import { readDiscovery } from '../support/discovery.ts';
 import { DONE_THEN_WAITING, docker, reachedIn } from '../support/engine.ts';
 import { expectFault } from '../support/faults.ts';

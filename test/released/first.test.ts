@@ -1,15 +1,15 @@
 // What version 1.0.0 stored must open whole in every later one. That version wrote the fixtures: never edit them.
 import { chmodSync, cpSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test, vi } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { Redactor } from '../../docker/protocol/redactor/redactor.ts';
+import { recall } from '../../plugin/memory/memory.ts';
 import { openDebugFolder } from '../../plugin/outputs/evidence/debug-folder.ts';
 import { manifestJson } from '../../plugin/outputs/evidence/manifest.ts';
 import { Outbox } from '../../plugin/outputs/tentacle/outbox.ts';
 import { serverName } from '../../plugin/outputs/tentacle/tentacle-options.ts';
-import { auditEnrichment } from '../../plugin/report/enrich/audit.ts';
+import { auditEnrichment } from '../../plugin/report/audit.ts';
 import { md5 } from '../../plugin/report/identity.ts';
-import { claimAgents } from '../../plugin/report/memory/claims.ts';
-import { TASK_MEMORY } from '../../plugin/report/memory/task-memory.ts';
 import { StateStore } from '../../plugin/state/store.ts';
 import { openPassword } from '../../plugin/task/password.ts';
 import { DEFAULT_ROOTS } from '../../plugin/task/roots.ts';
@@ -19,6 +19,7 @@ import { readTask } from '../../plugin/task/task.ts';
 import { classifyContainers } from '../../runner/backends/docker/classify-containers.ts';
 import { labelsFor } from '../../runner/backends/docker/labels.ts';
 import { tempDir, writeTree } from '../support/files.ts';
+import { SCHEDULE } from '../support/report.ts';
 
 const fixture = (path: string) => join(import.meta.dirname, '../fixtures/released', path);
 const json = (path: string) => JSON.parse(readFileSync(fixture(path), 'utf8'));
@@ -47,11 +48,14 @@ test.each(['builtin', 'keyfile'])('a password sealed with the %s key opens', (ke
 test("a task's memory, its agents' claims and a pinned host key are remembered", async () => {
   const state = new StateStore(restore('state'));
   const { data: memory } = json(`state/tasks/${md5('shop')}.json`);
-  expect(await state.read(TASK_MEMORY, md5('shop'))).toMatchObject(memory);
+  const task = await taskIn();
+  expect((await recall(task, SCHEDULE, state)).task).toMatchObject(memory);
 
-  const agents = memory.agents.map(({ name }) => name);
-  const shared = await claimAgents(state, 'another', agents, memory.endedAtMs, 1000);
-  expect(shared).toEqual(new Map(agents.map((name) => [name, md5('shop')])));
+  vi.setSystemTime(memory.endedAtMs);
+  onTestFinished(() => void vi.useRealTimers());
+  const tests = memory.agents.map(({ alias }) => ({ identity: alias.replace('Playwright - ', ''), title: '' }));
+  const claims = await (await recall({ ...task, name: 'another' }, SCHEDULE, state)).claim(tests, new Redactor());
+  expect(claims).toMatchObject(memory.agents.map(({ name }) => ({ agent: { name }, sharedWith: 'another task' })));
 
   const settings = { ...(await taskIn()).settings, ssh_password: 'any' };
   const { hostKey } = await sshTarget(

@@ -1,6 +1,6 @@
 import { Fault } from '../../../runner/fault.ts';
 import type { Trace } from '../../../runner/trace.ts';
-import type { DataFile } from './data-file.ts';
+import type { DataFile } from '../xml/data-file.ts';
 import { TentacleClient } from './tentacle-client.ts';
 import { hungUp } from './tentacle-fault.ts';
 import { serverName, type TentacleOptions } from './tentacle-options.ts';

@@ -3,7 +3,7 @@ import { mkdir, readdir, readFile, rename, rm, stat, writeFile } from 'node:fs/p
 import { join } from 'node:path';
 import { codeOf, messageOf } from '../../../runner/fault.ts';
 import { openPrivateFolder, type PrivateFolder } from '../../state/private-folder.ts';
-import type { DataFile } from './data-file.ts';
+import type { DataFile } from '../xml/data-file.ts';
 
 export interface OutboxLimits {
   files: number;

@@ -2,7 +2,7 @@ import { explain } from '../../../runner/fault.ts';
 import type { Trace } from '../../../runner/trace.ts';
 import type { Agent } from '../../report/agent.ts';
 import type { Placement } from '../placement.ts';
-import { dataFiles } from './data-file.ts';
+import { dataFiles } from '../xml/data-file.ts';
 import { FileSender } from './file-sender.ts';
 import { Outbox } from './outbox.ts';
 import { serverName, type TentacleOptions } from './tentacle-options.ts';

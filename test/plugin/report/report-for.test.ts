@@ -1,7 +1,7 @@
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import type { Frame } from '../../../docker/protocol/frames.ts';
-import { discoveryJson } from '../../../plugin/outputs/discovery/discovery-json.ts';
-import { agentXml } from '../../../plugin/outputs/tentacle/agent-xml.ts';
+import { discoveryJson } from '../../../plugin/outputs/discovery-json.ts';
+import { agentXml } from '../../../plugin/outputs/xml/agent-xml.ts';
 import type { Report } from '../../../plugin/report/agent.ts';
 import { md5 } from '../../../plugin/report/identity.ts';
 import { StateStore } from '../../../plugin/state/store.ts';

@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { agentXml } from '../../../../plugin/outputs/tentacle/agent-xml.ts';
-import { dataFiles } from '../../../../plugin/outputs/tentacle/data-file.ts';
-import type { Agent } from '../../../../plugin/report/agent.ts';
-import { readAgentXml } from '../../../support/agent-xml.ts';
-import { anyText, holds } from '../../../support/property.ts';
+import { agentXml } from '../../../plugin/outputs/xml/agent-xml.ts';
+import { dataFiles } from '../../../plugin/outputs/xml/data-file.ts';
+import type { Agent } from '../../../plugin/report/agent.ts';
+import { readAgentXml } from '../../support/agent-xml.ts';
+import { anyText, holds } from '../../support/property.ts';
 
 const PLACEMENT = { intervalSeconds: 60 };
 

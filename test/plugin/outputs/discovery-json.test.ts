@@ -1,9 +1,9 @@
 import { decodeHTML, decodeHTMLStrict } from 'entities';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { discoveryJson } from '../../../../plugin/outputs/discovery/discovery-json.ts';
-import type { Report } from '../../../../plugin/report/agent.ts';
-import { anyText, holds } from '../../../support/property.ts';
+import { discoveryJson } from '../../../plugin/outputs/discovery-json.ts';
+import type { Report } from '../../../plugin/report/agent.ts';
+import { anyText, holds } from '../../support/property.ts';
 
 const json = (report: Partial<Report>, groupId?: number) =>
   discoveryJson({ summary: {}, info: [], agents: [], ...report }, { intervalSeconds: 60, groupId });

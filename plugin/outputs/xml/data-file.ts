@@ -12,6 +12,8 @@ export interface DataFile {
 
 /** A file of this run. */
 export interface FreshFile extends DataFile {
+  /** The name of its agent. */
+  agent: string;
   /** The same data with the time of this run, for when it has to wait. */
   dated(): DataFile;
 }
@@ -26,7 +28,12 @@ export function dataFiles(agents: readonly Agent[], placement: Placement, measur
     .flatMap((agent) => split(agent, placement))
     .map(({ agent, content }, index) => {
       const name = `${queueKey(agent)}.${measuredAt.getTime()}${run}${String(index).padStart(4, '0')}.data`;
-      return { name, content, dated: () => ({ name, content: Buffer.from(agentXml(agent, placement, measuredAt)) }) };
+      return {
+        name,
+        content,
+        agent: agent.name,
+        dated: () => ({ name, content: Buffer.from(agentXml(agent, placement, measuredAt)) }),
+      };
     });
 }
 

@@ -1,6 +1,6 @@
 import { create } from 'xmlbuilder2';
 import type { Agent } from '../../report/agent.ts';
-import { agentFields, type Fields, moduleFields } from '../fields.ts';
+import { agentFields, type Fields, localTime, moduleFields } from '../fields.ts';
 import type { Placement } from '../placement.ts';
 
 /** One such character makes Pandora reject the whole file, without telling the sender. */
@@ -15,7 +15,8 @@ export function agentXml(agent: Agent, placement: Placement, measuredAt?: Date):
   const attributes = {
     ...agentFields(agent, placement),
     group: placement.groupName,
-    timestamp: measuredAt && localTimestamp(measuredAt),
+    // Given ISO 8601, Pandora creates the modules and drops their data.
+    timestamp: measuredAt && localTime(measuredAt),
   };
   for (const [name, value] of xmlValues(attributes)) root.att(name, value);
   for (const module of agent.modules) {
@@ -30,10 +31,4 @@ function xmlValues(fields: Fields): [string, string][] {
   return Object.entries(fields)
     .filter(([, value]) => value !== undefined)
     .map(([name, value]) => [name, String(value).replace(NOT_IN_XML, '\ufffd').replaceAll('&', '&amp;')]);
-}
-
-/** `YYYY/MM/DD HH:MM:SS` in local time. Given ISO 8601, Pandora creates the modules and drops their data. */
-function localTimestamp(time: Date): string {
-  const local = new Date(time.getTime() - time.getTimezoneOffset() * 60_000);
-  return local.toISOString().slice(0, 19).replaceAll('-', '/').replace('T', ' ');
 }

@@ -1,7 +1,7 @@
-import type { Report } from '../../report/agent.ts';
-import { consoleText } from '../console-text.ts';
-import { agentFields, moduleFields } from '../fields.ts';
-import type { Placement } from '../placement.ts';
+import type { Report } from '../report/agent.ts';
+import { consoleText } from './console-text.ts';
+import { agentFields, moduleFields } from './fields.ts';
+import type { Placement } from './placement.ts';
 
 // Pandora stores `summary` and `info` as one JSON text and cuts it at 65,535 bytes, after which it no longer parses.
 const MAX_INFO_BYTES = 32 * 1024;
