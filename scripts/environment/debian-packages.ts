@@ -24,10 +24,10 @@ export async function downloadPackages(
 }
 
 /** The root of the packages' files. They are unpacked and not installed, which would start their services. */
-export function unpackedPackages(packages: string[], suite?: string): Promise<string> {
+export function unpackedPackages(packages: string[], suite?: string, status?: string): Promise<string> {
   return cachedFolder(`unpacked-${keyOf(...packages, suite ?? '')}`, async (folder) => {
     const debs = join(folder, 'debs');
-    await downloadPackages(debs, { packages, suite });
+    await downloadPackages(debs, { packages, suite, status });
     await capture('sh', ['-euc', 'for deb in "$1"/*.deb; do dpkg-deb --extract "$deb" "$2"; done', 'sh', debs, folder]);
     await rm(debs, { recursive: true });
   });

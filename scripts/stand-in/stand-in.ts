@@ -32,7 +32,8 @@ export interface StandIn extends AsyncDisposable {
   phpLog(): string;
 }
 
-export async function startStandIn(): Promise<StandIn> {
+/** `php` is the command that starts PHP. */
+export async function startStandIn(php: readonly string[] = ['php']): Promise<StandIn> {
   await requireTools(VIEW_TOOLS);
   const root = await mkdtemp(join(tmpdir(), 'pandora-stand-in-'));
   const [folder, debugRoot, log] = [join(root, 'console'), join(root, 'spool', DEBUG_FOLDER), join(root, 'php.log')];
@@ -49,7 +50,7 @@ export async function startStandIn(): Promise<StandIn> {
   const host = `127.0.0.1:${await closedPort()}`;
   const url = `http://${host}/`;
   const settings = ['error_reporting=-1', 'log_errors=1', `error_log=${log}`, `session.save_path=${root}`];
-  const stopPhp = await startDaemon(['php', ...settings.map((line) => `-d${line}`), '-S', host, '-t', folder], () =>
+  const stopPhp = await startDaemon([...php, ...settings.map((line) => `-d${line}`), '-S', host, '-t', folder], () =>
     succeeds(fetch(url)),
   );
   return {

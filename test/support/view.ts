@@ -48,6 +48,13 @@ export function fault(at: number): MadeUpRun {
   return { at, verdict: 'fault', cause: 'engine', error: 'Docker does not answer.', remedy: 'Start it.' };
 }
 
+let php: string[] | undefined;
+
+/** Has the consoles of this test file run on another PHP than the machine's. */
+export function usePhp(command: string[]): void {
+  php = command;
+}
+
 /** One stand-in console and one browser for a test file. A test fails if PHP logs anything, or the page throws. */
 export function useConsole(fill: () => Promise<void>) {
   let standIn: StandIn;
@@ -55,7 +62,7 @@ export function useConsole(fill: () => Promise<void>) {
   const unavailable = [...VIEW_TOOLS, 'chromium-headless-shell' as const].some(lacks);
   beforeAll(async () => {
     if (unavailable) return;
-    [standIn, browser] = await Promise.all([startStandIn(), launchBrowser()]);
+    [standIn, browser] = await Promise.all([startStandIn(php), launchBrowser()]);
     await standIn.sql(
       `INSERT trecon_task (id_rt, name, id_group) VALUES (1, 'Shop', 13), (2, 'Other', 8), (3, 'Real', 13)`,
     );

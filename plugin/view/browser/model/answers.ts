@@ -92,6 +92,8 @@ export interface Details extends Stored {
   earlier: string[];
   kept: { record: string; files: KeptFile[] }[];
   mayManage: boolean;
+  /** False for a user who may only read reports. */
+  mayOpenAgent: boolean;
   /** Null if the user may not manage it, or it is not known. */
   task: Task | null;
 }

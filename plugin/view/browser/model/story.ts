@@ -9,7 +9,7 @@ import { type Incident, incidentsIn, type Tally, tally } from './timeline.ts';
 import { type Transaction, transactionOf } from './transaction.ts';
 
 /** Everything that the parts of a transaction's page draw on, worked out once for each answer. */
-export interface Story extends Transaction, Pick<Details, 'mayManage' | 'task' | 'now'> {
+export interface Story extends Transaction, Pick<Details, 'mayManage' | 'mayOpenAgent' | 'task' | 'now'> {
   range: Range;
   period: Period;
   /** Every run that is known, oldest first, also from before the range. */
@@ -24,7 +24,7 @@ export interface Story extends Transaction, Pick<Details, 'mayManage' | 'task' |
 }
 
 export function storyOf(details: Details, range: Range, now: number): Story {
-  const { agent, mayManage, task } = details;
+  const { agent, mayManage, mayOpenAgent, task } = details;
   const [period, past] = [periodOf(range, now), fullHistory(details)];
   const withFiles = details.kept.flatMap(({ record, files }): Run[] => {
     const run = readRecord(record);
@@ -36,7 +36,7 @@ export function storyOf(details: Details, range: Range, now: number): Story {
   const runs = within(known, period);
   return {
     ...transaction,
-    ...{ mayManage, task, now, range, period, known, runs },
+    ...{ mayManage, mayOpenAgent, task, now, range, period, known, runs },
     spent: tally(timeline, period),
     speed: speedOf(passed(runs).map(({ ms }) => ms)),
     steps: stepTimes(

@@ -37,7 +37,7 @@ export function Heading({ story, onResult }: { story: Story; onResult: () => voi
         <p class="muted">{facts.filter(Boolean).join(' · ')}</p>
       </div>
       <div class="actions">
-        {!setup.agent && (
+        {!setup.agent && story.mayOpenAgent && (
           <a class="button" href={AGENT + agent.id} target="_top">
             Agent
           </a>

@@ -24,13 +24,18 @@ final class Menu
         Console::audit($added ? 'Added Transactions to the menu' : 'Removed Transactions from the menu');
     }
 
-    /** Runs on every page of the console, so only an agent's page costs a query. */
+    /** Runs on every page of the console, so only a few of them cost a query. */
     public static function register(): void
     {
+        // Tasks are paused and downtimes scheduled on these pages, and everyone passes the home page.
+        $page = $_GET['sec2'] ?? '';
+        if (is_string($page) && preg_match('#^$|servers/discovery|planned_downtime#D', $page) === 1) {
+            Transactions::note();
+        }
         \extensions_add_operation_menu_option('Transactions', 'estado', null, 'N/A', 'view');
         \extensions_add_main_function([Page::class, 'drawWithHeader']);
 
-        $onAgentPage = ($_GET['sec2'] ?? '') === 'operation/agentes/ver_agente';
+        $onAgentPage = $page === 'operation/agentes/ver_agente';
         $id = filter_var($_REQUEST['id_agente'] ?? '', FILTER_VALIDATE_INT);
         $agent = $onAgentPage && $id !== false ? Agents::withIds([$id])[0] ?? null : null;
         if ($agent !== null) {

@@ -56,7 +56,11 @@ final class Transactions
         $from = time() - self::RANGE_DAYS[$range] * self::DAY_SECONDS;
         self::note();
         self::withSchedules([$agent], $from);
-        return History::full($agent, $from, self::seconds('after')) + ['agent' => $agent, 'now' => self::now()];
+        return History::full($agent, $from, self::seconds('after')) + [
+            'agent' => $agent,
+            'mayOpenAgent' => \agents_check_access_agent($agent->id, 'AR') === true,
+            'now' => self::now(),
+        ];
     }
 
     /** A time in the request, or 0. */
