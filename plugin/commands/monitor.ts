@@ -6,13 +6,16 @@ import { cleanFault } from '../../runner/verdict/judge-job.ts';
 import { EXIT, type ExitCode, HelpShown, UsageError } from '../exit-code.ts';
 import { markGood, measure } from '../measure.ts';
 import { recall, remember } from '../memory/memory.ts';
+import type { TaskMemory } from '../memory/task-memory.ts';
 import { discoveryJson } from '../outputs/discovery-json.ts';
 import { monitorEvidence } from '../outputs/evidence/evidence.ts';
+import { keepTimelines } from '../outputs/evidence/timelines.ts';
 import { HandOver } from '../outputs/hand-over/hand-over.ts';
 import { reply, startRun } from '../outputs/hand-over/start.ts';
 import { discoveryOutput, type Output } from '../outputs/output.ts';
 import { milestones, traceTask } from '../outputs/terminal/milestones.ts';
-import { withWarnings } from '../report/agent.ts';
+import { type Report, withWarnings } from '../report/agent.ts';
+import { offHoursReport } from '../report/off-hours.ts';
 import { reportFor } from '../report/report-for.ts';
 import { scheduleOf } from '../task/schedule.ts';
 import { readTask, type Task } from '../task/task.ts';
@@ -46,6 +49,15 @@ async function monitor(args: MonitorArgs): Promise<ExitCode> {
   traceTask(task, scope);
 
   const memory = await recall(task, schedule);
+  const conclude = async (report: Report, learnt: TaskMemory | undefined, warnings: string[]): Promise<boolean> => {
+    const stored = [...keepTimelines(report, task.roots.debug), ...(await remember(task, memory, learnt))];
+    for (const { name, alias, modules } of report.agents)
+      scope.trace(`Agent ${name} [${alias}]: ${modules.length} modules`);
+    return output.deliver(withWarnings(report, [...warnings, ...stored]), deliverySignal(), scope.trace);
+  };
+  const offHours = offHoursReport(task, memory.task, schedule, Date.now());
+  if (offHours) return (await conclude(offHours.report, offHours.learnt, [])) ? EXIT.ok : EXIT.failed;
+
   using evidence = monitorEvidence(task, scope);
   const flags = { projectDirs: args.projectDir };
   const backend = { idleMs: IDLE_INTERVALS * schedule.intervalSeconds * 1000 };
@@ -54,13 +66,7 @@ async function monitor(args: MonitorArgs): Promise<ExitCode> {
   await using run = await measure(task, memory, options, scope);
   const { report, learnt } = reportFor(run, memory.task, schedule);
   await markGood(run);
-  const kept = withWarnings(report, [
-    ...evidence.keep(report, run.verdicts),
-    ...(await remember(task, memory, learnt)),
-  ]);
-  for (const { name, alias, modules } of kept.agents)
-    scope.trace(`Agent ${name} [${alias}]: ${modules.length} modules`);
-  const delivered = await output.deliver(kept, deliverySignal(), scope.trace);
+  const delivered = await conclude(report, learnt, evidence.keep(report, run.verdicts));
   return delivered && !run.verdicts.fault ? EXIT.ok : EXIT.failed;
 }
 

@@ -19,13 +19,14 @@ const MAX_TRIES = 50;
 export function validityOf(at: number, ms: number, schedule: Schedule, hours?: string): Validity {
   const { intervalSeconds, cron } = schedule;
   const overdueFrom = (due: number): number => overdueAt({ at: due, ms }, intervalSeconds);
+  const firstFrom = (opening: number): number => Math.max(opening, nextMatch(cron, opening - 1));
   let due = nextMatch(cron, at);
   for (let tries = 0; hours && cron && tries < MAX_TRIES && nextOpening(hours, due) > due; tries++) {
-    due = nextMatch(cron, nextOpening(hours, due) - 1);
+    due = firstFrom(nextOpening(hours, due));
   }
   // The start that is due may come too late for today's hours.
   const closing = hours && closedPeriods(hours, { from: due, to: overdueFrom(due) }).at(-1);
-  if (hours && closing) due = nextMatch(cron, nextOpening(hours, closing.from) - 1) + 1;
+  if (hours && closing) due = firstFrom(nextOpening(hours, closing.from));
   return { until: overdueFrom(due), intervalSeconds: intervalSeconds + Math.ceil((due - at) / 2000) };
 }
 

@@ -68,7 +68,7 @@ function continued(
   const state = STATE_OF[run.verdict];
   const last = measured && { at: measured.at, verdict: measured.verdict };
   if (state === 'unmeasured') {
-    const since = ((unmeasuredAs ?? run.verdict) === run.verdict && unmeasuredSince) || run.at;
+    const since = (unmeasuredAs ?? run.verdict) === run.verdict ? (unmeasuredSince ?? run.at) : run.at;
     return { since, other: last, streak: { measured, unmeasuredAs: run.verdict, unmeasuredSince: since } };
   }
   const { since, other } = measured && STATE_OF[measured.verdict] === state ? measured : { since: run.at, other: last };

@@ -18,7 +18,7 @@ const day = (days: number) => new Date(month + days * DAY).toISOString().slice(0
 async function send(transaction: MadeUp, runs: MadeUpRun[]) {
   for (const record of await pandora.send(transaction, runs)) {
     const agents = [{ name: agentNameOf(transaction.title), alias: '', modules: [], record }];
-    expect(keepTimelines({ summary: {}, info: [], agents }, pandora.standIn.debugRoot).info).toEqual([]);
+    expect(keepTimelines({ agents }, pandora.standIn.debugRoot)).toEqual([]);
   }
 }
 

@@ -3,7 +3,7 @@ import { randomUUID } from 'node:crypto';
 import { chmodSync, readdirSync, readFileSync, renameSync, rmdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { codeOf, messageOf } from '../../../runner/fault.ts';
-import { type Report, withWarnings } from '../../report/agent.ts';
+import type { Report } from '../../report/agent.ts';
 import { conforms, listOf, NUMBER, objectWith, TEXT } from '../../schema.ts';
 import { STORE_FOLDER } from '../../view/formats/kept-runs.ts';
 import { overdueAt, type RunRecord } from '../../view/formats/run-record.ts';
@@ -18,22 +18,23 @@ const SCHEMA = objectWith({
   days: mapOf(mapOf(NUMBER)),
 });
 
-/** Adds each agent's run to its timeline under the debug root `root`. Trouble with that is a warning. */
-export function keepTimelines(report: Report, root: string): Report {
+/** Adds each agent's run to its timeline under the debug root `root`. Returns the warnings of any trouble with that. */
+export function keepTimelines(report: Pick<Report, 'agents' | 'gaveWay'>, root: string): string[] {
   const runs = report.agents.flatMap(({ name, record }) => (record ? [{ name, record }] : []));
   const at = runs[0]?.record.at;
-  if (at === undefined || !hasStore(root)) return report;
+  // A run that gave way to another says nothing of the time that the other measures.
+  if (at === undefined || report.gaveWay || !hasStore(root)) return [];
   try {
     using folder = openStoreFolder(root, TIMELINE_FOLDER + monthOf(at));
     const damaged = runs.flatMap(({ name, record }) => add(join(folder.path, `${name}.json`), record) ?? []);
     removeOldMonths(root, at);
     const warning = `A transaction's timeline in ${folder.shown} was damaged, and starts anew. The old file ends in .damaged.`;
-    return withWarnings(report, damaged.length > 0 ? [warning] : []);
+    return damaged.length > 0 ? [warning] : [];
   } catch (thrown) {
     const [place, reason] = [join(root, STORE_FOLDER), codeOf(thrown) ?? messageOf(thrown)];
-    return withWarnings(report, [
+    return [
       `This run could not be added to the timelines in ${place} (${reason}), so reports lose it once Pandora purges it. Check the permissions and the free space.`,
-    ]);
+    ];
   }
 }
 

@@ -3,7 +3,8 @@
  * and keeps no history of descriptions, so a run cannot be put together again from the other modules.
  *
  * Keys may be added without a new version, and so may causes and kinds of fault. Every text has been redacted, and is
- * plain: a reader must escape it.
+ * plain: a reader must escape it. `v`, `at`, `verdict`, `ms`, `since` and `until` come first and in that order, and
+ * `interval` follows `task`, so that a query need read only the start.
  */
 export interface RunRecord {
   v: typeof RUN_RECORD_VERSION;
@@ -105,9 +106,6 @@ export const RUN_RECORD_VERSION = 1;
 export const RUN_RECORD_MODULE = 'Run record';
 export const RUN_RECORD_MARKER = 'pw:run';
 export const MAX_RECORD_BYTES = 8000;
-
-/** `v`, `at`, `verdict`, `ms`, `since` and `until` come in that order within this many bytes, so a query need read no more. */
-export const RECORD_HEAD_BYTES = 130;
 
 /** For a run to start, end and be stored. */
 const GRACE_MS = 60_000;

@@ -4,17 +4,18 @@ import { PAGE_MEASURES } from '../../../docker/protocol/page-report.ts';
 import { MAX_ERROR_BYTES, Redactor } from '../../../docker/protocol/redactor/redactor.ts';
 import type { Findings } from '../../../plugin/report/findings.ts';
 import { type Streak, withRunRecord } from '../../../plugin/report/run-record.ts';
-import {
-  MAX_RECORD_BYTES,
-  parseRunRecord,
-  RECORD_HEAD_BYTES,
-  type RunVerdict,
-} from '../../../plugin/view/formats/run-record.ts';
+import { MAX_RECORD_BYTES, parseRunRecord, type RunVerdict } from '../../../plugin/view/formats/run-record.ts';
 import { MAX_NAME_BYTES } from '../../../runner/verdict/phases.ts';
 import { anyText, holds } from '../../support/property.ts';
 
 const AGENT = { name: 'a1', alias: 'A', modules: [] };
-const STAMP = { at: 1_800_000_000_000, began: 1_799_999_990_000, task: 'f'.repeat(32), interval: 300 };
+const STAMP = {
+  at: 1_800_000_000_000,
+  began: 1_799_999_990_000,
+  task: 'f'.repeat(32),
+  interval: 300,
+  until: 1_800_000_660_000,
+};
 
 function sent(findings: Partial<Findings>, before?: Streak): string {
   const { agent } = withRunRecord(AGENT, { verdict: 'failed', attempts: 1, phases: [], ...findings }, STAMP, before);
@@ -28,7 +29,8 @@ test.each([
   ['failed failed passed flaky', 'since 2, failed at 1'],
   ['passed failed fault skipped failed', 'since 1, passed at 0'],
   ['failed fault passed', 'since 2, failed at 0'],
-  ['passed failed fault skipped', 'since 2, failed at 1'],
+  ['passed failed skipped skipped', 'since 2, failed at 1'],
+  ['passed failed skipped fault', 'since 3, failed at 1'],
   ['fault passed fault', 'since 2, passed at 1'],
   ['fault fault', 'since 0'],
 ])('the runs %s end %s', (verdicts, expected) => {
@@ -50,7 +52,7 @@ test('a pass of three steps with every page metric takes under 1 KB, and its hea
     { measured: { at: STAMP.began, since: STAMP.began, verdict: 'failed' } },
   );
   expect(json.length).toBeLessThan(1000);
-  expect(json.slice(0, RECORD_HEAD_BYTES)).toMatch(/^\{"v":1,"at":\d+,"verdict":"passed","ms":\d+,"since":\d+,/);
+  expect(json).toMatch(/^\{"v":1,"at":\d+,"verdict":"passed","ms":\d+,"since":\d+,"until":\d+,/);
 });
 
 test('any run fits, and keeps the gist of its error and the phase that failed', () => {
