@@ -47,7 +47,7 @@ export default defineConfig({
           ...SHARED_WORKERS,
           name: 'unit',
           include: ['test/**/*.test.ts'],
-          exclude: ['test/e2e/**'],
+          exclude: ['test/e2e/**', 'test/console/**'],
           // One more than the cores, since the longest file mostly waits.
           maxWorkers: availableParallelism() + 1,
           testTimeout: 60_000,
@@ -67,6 +67,19 @@ export default defineConfig({
           hookTimeout: 300_000,
           // Beside other files a container can be starved for a moment, and the product then rightly withholds its verdict.
           retry: process.env.CI ? 2 : 0,
+        },
+      },
+      {
+        test: {
+          ...SHARED_WORKERS,
+          name: 'console',
+          include: ['test/console/**/*.test.ts'],
+          globalSetup: 'test/support/console/upload.ts',
+          // The files share one Discovery thread.
+          maxWorkers: 1,
+          sequence: { groupOrder: 2 },
+          testTimeout: 600_000,
+          hookTimeout: 300_000,
         },
       },
     ],
