@@ -1,6 +1,7 @@
 import { explain, Fault } from '../runner/fault.ts';
 import { PULL_COMMAND } from './backends/pull-record.ts';
 import { EXIT, type ExitCode, HelpShown, UsageError } from './exit-code.ts';
+import { protectPrograms } from './installed.ts';
 import { flushOutput, print, printError } from './print.ts';
 import { VERSION } from './version.ts';
 
@@ -16,11 +17,13 @@ const COMMANDS = new Map<string, () => Promise<Command>>([
   ['detect', () => import('./commands/detect.ts')],
   ['list', () => import('./commands/list.ts')],
   ['password', () => import('./commands/password.ts')],
+  ['task-form', () => import('./commands/task-form.ts')],
   ['test', () => import('./commands/test.ts')],
   ['wizard-step', () => import('./commands/wizard-step.ts')],
 ]);
 
 async function main(argv: readonly string[]): Promise<ExitCode> {
+  protectPrograms();
   const [first = '', ...rest] = argv;
   if (first === '--version') {
     print(`${VERSION}\n`);

@@ -25,8 +25,8 @@ export async function run(argv: readonly string[]): Promise<ExitCode> {
   if (args.password !== undefined) throw new UsageError('Give -p once, as an argument of its own, then the text.');
 
   const text = password ?? (await readLine());
-  if (args.decrypt) print(args.forConsole ? await standInFor(text) : openPassword(text));
-  else print(args.fromConsole ? await valueToStore(decodeConsoleText(text)) : sealPassword(text));
+  if (args.decrypt) print(args.forConsole ? standInFor(text) : openPassword(text));
+  else print(args.fromConsole ? valueToStore(decodeConsoleText(text)) : sealPassword(text));
   return EXIT.ok;
 }
 

@@ -86,7 +86,11 @@ function retiredAgents({ verdicts }: Run, built: Agents, before: TaskMemory | un
 /** The warnings for an agent's `Runner status` that do not come from its test. */
 function concernsOf(run: Run, before: TaskMemory | undefined, schedule: Schedule): (agent: string) => string[] {
   const stale = checkoutOf(run.plan.files)?.stale;
-  const ofAll = [...(before ? lateness(run, before, schedule) : []), ...(stale ? [run.redactor.text(stale)] : [])];
+  const ofAll = [
+    ...(before ? lateness(run, before, schedule) : []),
+    ...(stale ? [run.redactor.text(stale)] : []),
+    ...(run.task.damage ?? []),
+  ];
   const sharers = new Map(run.claims.map(({ agent, sharedWith }) => [agent.name, sharedWith]));
   return (agent) => {
     const other = sharers.get(agent);

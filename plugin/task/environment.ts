@@ -77,7 +77,7 @@ export function sizeProblems(env: Record<string, string>): string[] {
  * Reads `NAME=value` lines. Unlike in a .env file, `#`, `$` and `\` in a value are what they are: passwords hold them.
  * Spaces around a value go, unless it is in quotes.
  */
-function assignments(text: string, key: SettingKey, problems: string[]): [name: string, value: string][] {
+export function assignments(text: string, key: SettingKey, problems: string[]): [name: string, value: string][] {
   return text.split(/\r\n?|\n/).flatMap((raw, index): [string, string][] => {
     const line = raw.trim();
     if (line === '' || line.startsWith('#')) return [];

@@ -19,6 +19,16 @@ export const SETTINGS = {
   ...CAPACITY_SETTINGS,
 } as const satisfies Record<string, Setting>;
 
+/** The same settings by purpose, as the editor folds them. */
+export const SETTING_GROUPS: Record<string, Partial<typeof SETTINGS>> = {
+  'How the test runs': TEST_SETTINGS,
+  'Where it runs': WORKER_SETTINGS,
+  Network: NETWORK_SETTINGS,
+  Evidence: DEBUG_SETTINGS,
+  Project: PROJECT_SETTINGS,
+  'Sharing the worker': CAPACITY_SETTINGS,
+};
+
 export type SettingKey = keyof typeof SETTINGS;
 
 /** A task's settings once read: complete, typed and valid. */

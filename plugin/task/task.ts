@@ -5,10 +5,12 @@ import { explain, Fault, messageOf } from '../../runner/fault.ts';
 import { looksRemote } from '../../runner/source/git/remote.ts';
 import { localSource, type Source } from '../../runner/source/source.ts';
 import { UsageError } from '../exit-code.ts';
+import { isWizardTask } from '../report/identity.ts';
 import { normalHours } from '../view/formats/active-hours.ts';
 import { readEnvironment } from './environment.ts';
 import { readLocations } from './locations.ts';
 import { readNetwork } from './network.ts';
+import { signsOfDamage, unpack } from './packed.ts';
 import { readSettings } from './read-settings.ts';
 import { readText, unfenced } from './read-text.ts';
 import { insideRoot, type Roots } from './roots.ts';
@@ -28,6 +30,10 @@ export interface Task {
   secrets: string[];
   roots: Roots;
   warnings: string[];
+  /** Signs that Pandora has changed the pasted test. */
+  damage?: string[];
+  /** Its settings come from the console's forms, which know them by their labels. */
+  fromConsole?: boolean;
   /** Why the task cannot run. The rest is still filled in as far as it could be read, so that its agents can be told. */
   fault?: Fault;
 }
@@ -67,7 +73,12 @@ export async function readTask(files: TaskFiles): Promise<Task> {
   const fields: Written[] = [];
   for (const field of files.fields)
     fields.push((await attempt(() => readField(field))) ?? [field.split('=')[0] ?? '', null]);
-  const { settings, ...read } = readSettings(json.entries, fields, files.flags ?? []);
+  const { settings: stored, ...read } = readSettings(json.entries, fields, files.flags ?? []);
+  const settings = {
+    ...stored,
+    secrets: (await attempt(() => unsealed(stored, 'secrets'))) ?? '',
+    proxy: (await attempt(() => unsealed(stored, 'proxy'))) ?? '',
+  };
   const { env, secrets, ...environment } = await readEnvironment(settings, files.roots.keys);
   const { network, ...reach } = readNetwork(settings);
   // What follows a syntax error is a guess, good enough to name agents but not to complain about.
@@ -80,13 +91,11 @@ export async function readTask(files: TaskFiles): Promise<Task> {
   const fromGit = files.test !== undefined && looksRemote(settings.project);
   const git = fromGit ? await attempt(() => readGitSource(files, settings, network)) : undefined;
   // A task that is wrong, maybe in its proxy, goes to no host.
-  const source = fromGit
-    ? problems.length > 0
-      ? undefined
-      : git?.source
-    : await attempt(() => readSource(files, settings));
+  const local = fromGit ? undefined : await attempt(() => readSource(files, settings));
+  const source = local?.source ?? (problems.length > 0 ? undefined : git?.source);
 
   const remedy = 'Mend the task and run it again.';
+  const fromConsole = isWizardTask(files.name) && files.fields.length > 0;
   const fault = problems.length > 0 ? new Fault('task', problems.join('\n'), { remedy }) : undefined;
   return {
     name: files.name,
@@ -98,6 +107,8 @@ export async function readTask(files: TaskFiles): Promise<Task> {
     secrets: [...secrets, ...reach.secrets, ...(git?.secrets ?? [])],
     roots: files.roots,
     warnings: json.problem ? [] : read.warnings,
+    damage: fromConsole ? local?.damage : undefined,
+    fromConsole,
     fault,
   };
 }
@@ -114,7 +125,13 @@ function readHours(typed: string): string | undefined {
 async function readField(field: string): Promise<Written> {
   const [, key, path] = /^([^=]+)=(.+)$/s.exec(field) ?? [];
   if (!key || !path) throw new UsageError('--field takes KEY=FILE.');
-  return [key, (await readText(path, `The file for ${key}`, MAX_CONF_MB)).replace(/\n$/, '')];
+  const stored = (await readText(path, `The file for ${key}`, MAX_CONF_MB)).replace(/\n$/, '');
+  return [key, unpack(stored, `The value of ${key}`)];
+}
+
+async function unsealed(settings: Settings, key: 'secrets' | 'proxy'): Promise<string> {
+  if (!settings[key].startsWith('pw1.')) return settings[key];
+  return (await import('./password.ts')).openPassword(settings[key], `The stored value of ${SETTINGS[key].label}`);
 }
 
 async function readGitSource(
@@ -130,20 +147,21 @@ async function readGitSource(
 async function readSource(
   { test, roots }: TaskFiles,
   { project, project_path }: Settings,
-): Promise<Source | undefined> {
+): Promise<{ source: Source; damage?: string[] } | undefined> {
   if (test === undefined) return undefined;
   const path = project ? insideRoot(roots.projects, join(project, project_path), 'project') : test;
   if ((await stat(path).catch(() => undefined))?.isDirectory())
-    return localSource({ kind: 'project', dir: path, boundary: project ? roots.projects : undefined });
+    return { source: localSource({ kind: 'project', dir: path, boundary: project ? roots.projects : undefined }) };
   if (project)
     throw new Fault('task', `project names ${path}, which is not a folder.`, { remedy: 'Put the project there.' });
 
+  const stored = await readText(path, 'The test file', MAX_TEST_MB);
   // Editors of the DOS family end a file with Ctrl-Z.
-  const text = unfenced((await readText(path, 'The test file', MAX_TEST_MB)).replace(/\cZ\s*$/, ''));
+  const text = unfenced(unpack(stored, 'The test').replace(/\cZ\s*$/, ''));
   if (/^\s*(?:_[A-Za-z0-9]+_\s*)?$/.test(text)) {
     throw new Fault('task', 'The test is missing: its file is empty.', {
       remedy: 'Paste a Playwright test into the Test setup step of the wizard, and save that step.',
     });
   }
-  return localSource({ kind: 'file', text });
+  return { source: localSource({ kind: 'file', text }), damage: signsOfDamage(stored) };
 }

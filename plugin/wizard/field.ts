@@ -1,25 +1,16 @@
 import { SETTINGS, type Setting, type SettingKey } from '../task/settings.ts';
+import type { Field } from '../view/formats/task-form.ts';
 import type { FieldKey } from './steps.ts';
 
-/** A control of the wizard, under the names that Pandora's console reads. */
-export interface Field {
-  macro: string;
-  name: string;
-  type: 'string' | 'number' | 'password' | 'textarea' | 'checkbox' | 'select';
-  tip: string;
-  mandatory_field: boolean;
-  /** One of the console's own lists, or labels by value. */
-  select_data?: string | Record<string, string>;
-  show_on_true?: string;
-  encrypt_on_true?: string;
-}
+/** Macros that no form shows, which hold the rest of a test that is too long for one. */
+export const TEST_PARTS: readonly string[] = [2, 3, 4, 5, 6].map((part) => `_testPart${part}_`);
 
 /** Not mandatory, since a project takes its place. */
 const TEST_FIELD: Field = {
   macro: '_playwrightTest_',
   name: 'Playwright test (.ts)',
   type: 'textarea',
-  tip: 'A whole Playwright test file. Each test becomes an agent, and each top-level step a phase. Pandora cuts it at about 28 KB: use a project for more.',
+  tip: 'A whole Playwright test file. Each test becomes an agent, and each top-level step a phase.',
   mandatory_field: false,
 };
 
@@ -33,7 +24,6 @@ const PARTICULARS: Partial<Record<SettingKey, Partial<Field>>> = {
   ssh_password: {
     type: 'password',
     encrypt_on_true: SETTINGS.ssh_password_encrypt.macro,
-    tip: `${SETTINGS.ssh_password.help} Without Encrypt password, every console user can read it here.`,
   },
   ssh_credential: FROM_STORE,
   credential: FROM_STORE,

@@ -3,7 +3,7 @@ import { DEBUG_FOLDER } from '../../plugin/task/roots.ts';
 import { SETTINGS, type Setting, type SettingKey } from '../../plugin/task/settings.ts';
 import { VERSION } from '../../plugin/version.ts';
 import { PACKAGE_NAME, VIEW_ADDRESS } from '../../plugin/view/formats/addresses.ts';
-import { fieldFor } from '../../plugin/wizard/field.ts';
+import { fieldFor, TEST_PARTS } from '../../plugin/wizard/field.ts';
 import { type FieldKey, STEPS, type Step } from '../../plugin/wizard/steps.ts';
 import { type Ini, type IniEntry, writeIni } from './ini.ts';
 
@@ -11,6 +11,7 @@ const HEADER = '; Written by `npm run manifest` from plugin/task/settings.ts and
 
 const SETTING_KEYS = Object.keys(SETTINGS) as SettingKey[];
 const FIELD_KEYS: readonly FieldKey[] = [...SETTING_KEYS, 'test'];
+const UNSHOWN_DEFAULTS = TEST_PARTS.map((macro): IniEntry => [`default_value[${macro}]`, '']);
 
 /**
  * The text of discovery_definition.ini. Pandora pastes values into commands and templates unescaped, and checks none
@@ -20,14 +21,15 @@ export function definition(exampleTest: string): string {
   return (
     HEADER +
     writeIni({
-      discovery_extension_definition: [...extension(), ...defaults(exampleTest)],
+      discovery_extension_definition: [...extension(), ...defaults(exampleTest), ...UNSHOWN_DEFAULTS],
       config_steps: STEPS.flatMap(stepEntries),
       ...Object.assign({}, ...STEPS.map(fieldSections)),
       tempfile_confs: [
         ['file[_fileConf_]', '{}'],
         ['file[_fileCron_]', '__taskCron__'],
         ['file[_fileGroup_]', '__taskGroup__'],
-        ...FIELD_KEYS.map((key): IniEntry => [`file[${fileMacro(key)}]`, fieldFor(key).macro]),
+        ...SETTING_KEYS.map((key): IniEntry => [`file[${fileMacro(key)}]`, fieldFor(key).macro]),
+        [`file[${fileMacro('test')}]`, [fieldFor('test').macro, ...TEST_PARTS].join('')],
       ],
     })
   );
@@ -35,6 +37,8 @@ export function definition(exampleTest: string): string {
 
 function extension(): IniEntry[] {
   const monitor = [
+    // The console's key for secrets is in the spool.
+    "env 'PANDORA_PLAYWRIGHT_SPOOL=__incomingDir__'",
     `'_runner_' -c '_fileConf_' -s '${fileMacro('test')}'`,
     "-t '__taskMD5__' -i '__taskInterval__' -g '__taskGroupID__' --cron-file '_fileCron_'",
     "--spool '__incomingDir__' --group-file '_fileGroup_'",

@@ -1,6 +1,7 @@
+import { execFileSync } from 'node:child_process';
 import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { beforeAll, describe, expect } from 'vitest';
+import { beforeAll, beforeEach, describe, expect, onTestFinished, vi } from 'vitest';
 import { NOT_SEALED, openPassword } from '../../plugin/task/password.ts';
 import { DISCO } from '../../scripts/package/disco.ts';
 import { tempDir, writeTree } from '../support/files.ts';
@@ -14,6 +15,8 @@ beforeAll(() => {
   pandora = install(DISCO);
   return pandora.remove;
 });
+
+beforeEach(() => void vi.stubEnv('PANDORA_PLAYWRIGHT_SPOOL', pandora.incomingDir));
 
 const remoteTask = (env?: Record<string, string>): Wizard =>
   new Wizard(pandora, env).save('Basic setup', { 'Worker mode': 'remote' });
@@ -30,6 +33,18 @@ phpTest('the package is a zip under 50 MB that the console accepts', () => {
   expect(pandora.files).toEqual(expect.arrayContaining(['view/transactions.php', 'view/script.php']));
   expect(statSync(DISCO).size).toBeLessThan(50_000_000);
   expect(refusals(pandora.ini)).toEqual([]);
+});
+
+phpTest("each copy's programs are closed to other users by their first use", () => {
+  const { consoleDir, serverDir, remove } = install(DISCO);
+  onTestFinished(remove);
+  for (const dir of [consoleDir, serverDir]) {
+    const modes = () =>
+      ['pandora_playwright', 'password_encrypter'].map((name) => statSync(join(dir, name)).mode & 0o777);
+    expect(modes()).toEqual([0o777, 0o777]);
+    execFileSync(join(dir, 'pandora_playwright'), ['--version']);
+    expect(modes()).toEqual([0o755, 0o755]);
+  }
 });
 
 describe('Worker setup', () => {
@@ -64,15 +79,15 @@ describe('the SSH password', () => {
 
   phpTest.each([`a" ' \\ & ñ`, '-d', '--help', '&amp;lt; $(id) `id` €'])('%j is stored sealed, and opens', (typed) => {
     const sealed = stored(remoteTask(), typed);
-    expect(sealed).toMatch(/^pw1\.\w+\.[\w-]+$/);
+    expect(sealed).toMatch(/^pw1\.console\.[\w-]+$/);
     expect(openPassword(sealed)).toBe(typed);
   });
 
   phpTest('never comes back to the form, and outlasts saving the step again', () => {
-    const wizard = remoteTask({ TMPDIR: tempDir() });
+    const wizard = remoteTask();
     stored(wizard, 'secret');
     const shown = wizard.shown({ macro: '_sshPassword_', encrypt_on_true: '_sshPasswordEncrypt_' });
-    expect(() => openPassword(shown)).toThrow('stand-in');
+    expect(shown).toMatch(/^pw1\.console\./);
     wizard.save('Worker setup', { 'SSH port': '2222' });
     expect(openPassword(wizard.macros._sshPassword_ ?? '')).toBe('secret');
     expect(stored(wizard, '')).toBe('');

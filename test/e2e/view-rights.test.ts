@@ -54,10 +54,24 @@ test("a change needs this login's token, in a POST", async () => {
 
 test('Run now refuses a task of another group that a record names, and a disabled one', async () => {
   const { post } = await pandora.session('manager');
-  expect((await post(`run-now${agentQuery('forged')}`)).status).toBe(403);
+  expect((await post(`run-now${agentQuery('forged')}`)).status).toBe(404);
   await pandora.standIn.sql('UPDATE trecon_task SET disabled = 1');
   expect((await post(`run-now${shop}`)).status).toBe(409);
   expect([await taskStatus(1), await taskStatus(2)]).toEqual(['-1', '-1']);
+});
+
+test("a run is for those who may see its task's group as well as its agent's", async () => {
+  const shared = agentQuery('shared');
+  await pandora.send({ title: 'shared', task: 2 }, [failed(at - 10 * MINUTE, 'theirs', { picture: picture(3) })]);
+  const { get } = await pandora.session('reader');
+  expect(await (await get('list')).text()).not.toContain('shared');
+  expect((await get(`transaction${shared}&range=24h`)).status).toBe(404);
+
+  await pandora.send({ title: 'shared', task: 1 }, [failed(at, 'ours')]);
+  expect((await (await get(`transaction${shared}&range=24h`)).text()).match(/ours|theirs/g)).not.toContain('theirs');
+  expect(await (await get(`run${shared}&run=${at - 10 * MINUTE}`)).json()).toBeNull();
+  expect((await get(`file${shared}&run=${at - 10 * MINUTE}&kind=screenshot`)).status).toBe(404);
+  await pandora.standIn.sql("DELETE FROM tagente WHERE alias LIKE '%shared'");
 });
 
 test("tags hide modules, and a secondary group counts only on the console's word", async () => {
@@ -80,7 +94,7 @@ test("tags hide modules, and a secondary group counts only on the console's word
     [],
     [],
   ]);
-  expect([(await get(file('screenshot'))).status, (await get(file('trace'))).status]).toEqual([404, 404]);
+  expect([(await get(file('screenshot'))).status, (await get(file('trace'))).status]).toEqual([404, 403]);
 });
 
 test('without a login, no file of the page gives anything', async () => {

@@ -68,7 +68,7 @@ export const TEST_SETTINGS = {
   secrets: lines({
     macro: '_secrets_',
     label: 'Secrets',
-    help: 'NAME=value lines like the variables, with the values masked in everything that is reported. Every console user can read them here.',
+    help: 'NAME=value lines like the variables, with the values masked in everything that is reported. They are stored sealed, and never shown again.',
     secret: true,
   }),
   secrets_file: text('', {

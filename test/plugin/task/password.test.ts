@@ -90,5 +90,7 @@ test('an empty password seals and opens whatever the state of the key file', () 
 });
 
 test('the mark of a failed encrypter says what to mend', () => {
-  expect(faultOf(() => openPassword(NOT_SEALED))).toMatch(/failed on the console.*web user.*type the password again/);
+  expect(faultOf(() => openPassword(NOT_SEALED))).toMatch(
+    /failed on the console.*Type the password again in the editor/,
+  );
 });

@@ -1,65 +1,63 @@
-import { chmodSync, readdirSync } from 'node:fs';
+import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
-import { afterEach, beforeEach, expect, test, vi } from 'vitest';
+import { beforeEach, expect, test, vi } from 'vitest';
 import { NOT_SEALED, openPassword, sealPassword } from '../../../plugin/task/password.ts';
 import { standInFor, valueToStore } from '../../../plugin/wizard/password-field.ts';
 import { tempDir, writeTree } from '../../support/files.ts';
 import { holds } from '../../support/property.ts';
 
-let consoleTemp: string;
+let spool: string;
 const useAnotherConsole = () => {
   vi.unstubAllEnvs();
-  consoleTemp = tempDir();
-  vi.stubEnv('TMPDIR', consoleTemp);
+  spool = writeTree({ 'discovery/tmp/a.macro': '' });
+  vi.stubEnv('PANDORA_PLAYWRIGHT_SPOOL', spool);
 };
 const useKeyFile = () => vi.stubEnv('PANDORA_PLAYWRIGHT_KEY_FILE', join(writeTree({ key: 'k'.repeat(32) }), 'key'));
-const savedAgain = async (stored: string) => valueToStore(await standInFor(stored));
+const savedAgain = (stored: string) => valueToStore(standInFor(stored));
 
 beforeEach(useAnotherConsole);
-afterEach(() => vi.unstubAllEnvs());
 
-test('without a key file, the field holds what the built-in key cannot open, and saving it keeps the password', () =>
+test('the field holds what the built-in key cannot open, and saving it keeps the password', () =>
   holds(
-    fc.asyncProperty(fc.string({ unit: 'binary', minLength: 1 }), async (plain) => {
-      const field = await standInFor(await valueToStore(plain));
-      expect(field).toMatch(/^pw1\.form\.[\w-]+$/);
-      expect(() => openPassword(field.replace('form', 'builtin'))).toThrow('damaged');
-      expect(openPassword(await valueToStore(field))).toBe(plain);
+    fc.property(fc.string({ unit: 'binary', minLength: 1 }), fc.boolean(), (plain, isOlder) => {
+      const field = standInFor(isOlder ? sealPassword(plain) : valueToStore(plain));
+      expect(field).toMatch(/^pw1\.console\.[\w-]+$/);
+      expect(() => openPassword(field.replace('console', 'builtin'))).toThrow('damaged');
+      expect(openPassword(valueToStore(field))).toBe(plain);
     }),
   ));
 
-test('forms that are first drawn at the same moment all keep their passwords', async () => {
-  const fields = await Promise.all([...'abcd'].map((plain) => standInFor(sealPassword(plain))));
-  expect((await Promise.all(fields.map(valueToStore))).map((stored) => openPassword(stored))).toEqual([...'abcd']);
+test("the console's key is made on first use, beside the package, and is closed to other users", () => {
+  valueToStore('secret');
+  expect(readdirSync(join(spool, 'discovery'))).toEqual(['pandorafms.playwright.1.key', 'tmp']);
+  expect(statSync(join(spool, 'discovery/pandorafms.playwright.1.key')).mode & 0o777).toBe(0o640);
 });
 
-test('with a key file, an older password moves to it, and any console can save the form', async () => {
+test('where no key can be made, nothing is sealed', () => {
+  vi.stubEnv('PANDORA_PLAYWRIGHT_SPOOL', tempDir());
+  expect(() => valueToStore('secret')).toThrow('No key for secrets can be made');
+});
+
+test('with a key file, an older password moves to it, and any console can save the form', () => {
   const older = sealPassword('secret');
   useKeyFile();
-  const field = await standInFor(older);
+  const field = standInFor(older);
   useAnotherConsole();
-  expect(await savedAgain(field)).toBe(field);
+  expect(savedAgain(field)).toBe(field);
   useKeyFile();
-  const stored = await valueToStore(field);
+  const stored = valueToStore(field);
   expect([stored.split('.')[1], openPassword(stored)]).toEqual(['keyfile', 'secret']);
 });
 
-test('no password stays no password', async () => {
-  expect([await savedAgain(''), await savedAgain(sealPassword(''))]).toEqual(['', '']);
+test('no password stays no password', () => {
+  expect([savedAgain(''), savedAgain(sealPassword(''))]).toEqual(['', '']);
 });
 
-test('a value that cannot be kept is never taken for the password itself', async () => {
-  const field = await standInFor(sealPassword('secret'));
+test('a value that cannot be kept is never taken for the password itself', () => {
+  const field = valueToStore('secret');
   useAnotherConsole();
-  const [lost, vendors] = [await valueToStore(field), await savedAgain('+dNKmpmAdV2YXUhaYfJ1iQ==')];
-  expect(() => openPassword(lost)).toThrow('stand-in');
-  expect(() => openPassword(vendors)).toThrow('did not seal it');
-  expect(await savedAgain(NOT_SEALED)).toBe(NOT_SEALED);
-});
-
-test('a key that others could read is not used', async () => {
-  await standInFor(sealPassword('secret'));
-  chmodSync(join(consoleTemp, readdirSync(consoleTemp)[0] ?? ''), 0o755);
-  await expect(standInFor(sealPassword('secret'))).rejects.toThrow('open to others');
+  expect(() => openPassword(valueToStore(field))).toThrow('there is none at');
+  expect(() => openPassword(savedAgain('+dNKmpmAdV2YXUhaYfJ1iQ=='))).toThrow('did not seal it');
+  expect(savedAgain(NOT_SEALED)).toBe(NOT_SEALED);
 });

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { beforeAll, expect } from 'vitest';
 import { SETTINGS, type Setting } from '../../../plugin/task/settings.ts';
 import { VIEW_ADDRESS } from '../../../plugin/view/formats/addresses.ts';
-import { fieldFor } from '../../../plugin/wizard/field.ts';
+import { fieldFor, TEST_PARTS } from '../../../plugin/wizard/field.ts';
 import { SSH_FIELDS } from '../../../plugin/wizard/steps.ts';
 import { currentDefinition, DEFINITION_FILE, MANIFEST } from '../../../scripts/package/manifest.ts';
 import { type Definition, parseDefinition, type Row, refusals, rowsOf } from '../../support/pandora/definition.ts';
@@ -59,7 +59,7 @@ phpTest.each([
 phpTest('the wizard has one field for each setting, and one for the test', () => {
   const macros = [...Object.values(SETTINGS).map(({ macro }) => macro), '_playwrightTest_'].sort();
   expect(fields.map(({ macro }) => macro).sort()).toEqual(macros);
-  expect(Object.keys(app.default_value).sort()).toEqual(macros);
+  expect(Object.keys(app.default_value).sort()).toEqual([...macros, ...TEST_PARTS].sort());
 });
 
 phpTest.each(Object.entries<Setting>(SETTINGS))('the field for %s agrees with the settings table', (key, setting) => {
@@ -99,6 +99,7 @@ phpTest('labels and tips hold nothing that the console would take for HTML', () 
 phpTest('no typed value is pasted into a command, or into a file beside other text', () => {
   const typed = new RegExp(Object.keys(app.default_value).join('|'), 'i');
   const commands = [...app.exec, ...rowsOf(ini.config_steps).map((step) => String(step.script_data_fields ?? ''))];
-  const templates = Object.values(ini.tempfile_confs.file).filter((template) => !(template in app.default_value));
+  const alone = [...Object.keys(app.default_value), ['_playwrightTest_', ...TEST_PARTS].join('')];
+  const templates = Object.values(ini.tempfile_confs.file).filter((template) => !alone.includes(template));
   expect([...commands, ...templates].filter((template) => typed.test(template))).toEqual([]);
 });

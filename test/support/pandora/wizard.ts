@@ -80,6 +80,11 @@ export class Wizard {
 
   /** The console takes stdout untrimmed, and looks at neither stderr nor the exit code. */
   private shell(command: string): string {
-    return spawnSync('/bin/sh', ['-c', command], { env: this.env, cwd: '/', encoding: 'utf8', timeout: 60_000 }).stdout;
+    return spawnSync('/bin/sh', ['-c', command], {
+      env: { PANDORA_PLAYWRIGHT_SPOOL: this.installation.incomingDir, ...this.env },
+      cwd: '/',
+      encoding: 'utf8',
+      timeout: 60_000,
+    }).stdout;
   }
 }
