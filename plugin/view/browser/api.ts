@@ -1,4 +1,5 @@
 import type { Period } from '../formats/periods.ts';
+import type { RunDetails } from '../formats/run-details.ts';
 import type { Details, KeptFile, Listing, Summary, Task } from './model/answers.ts';
 import type { Range } from './model/range.ts';
 import { setup } from './setup.ts';
@@ -21,6 +22,9 @@ export const api = {
   transaction: (agent: string, range: Range, after: number): Promise<Details> =>
     ask('transaction', { agent, range, after }),
   run: (agent: string, run: string): Promise<string | null> => ask('run', { agent, run }),
+  runDetails: (agent: string, run: number): Promise<RunDetails> => ask('file', { agent, run, kind: 'details' }),
+  storeTrouble: (agent: string): Promise<string | null> => ask('store-trouble', { agent }),
+  deleteFiles: (agent: string): Promise<boolean> => change('delete-files', { agent }),
   progress: (agent: string): Promise<{ state: Task['state']; record: string }> => ask('progress', { agent }),
   runNow: (agent: string): Promise<{ forced: boolean; record: string; now: number }> => change('run-now', { agent }),
   setMenu: (added: boolean): Promise<boolean> => change('menu', { added }),

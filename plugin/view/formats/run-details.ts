@@ -13,6 +13,8 @@ export interface RunDetails {
   changes?: string[];
   /** The `at` of the run that the last good picture comes from. */
   lastGoodAt?: number;
+  /** The `at` of the incident's earlier run that the trace comes from, if this one had none. */
+  traceAt?: number;
 }
 
 export interface DetailedStep extends RecordedPhase {

@@ -34,9 +34,7 @@ export function RunView({ run, details, screenshot, lastGood, usualTimes, now, f
     run.cause && run.cause !== 'none' && `cause: ${run.cause}`,
     run.commit && `commit ${run.commit.slice(0, 8)}`,
   ];
-  const logged = log?.errors.map(
-    ({ kind, text, url }) => `${kind === 'uncaught' ? 'Uncaught ' : ''}${text}${url ? ` (${url})` : ''}`,
-  );
+  const logged = log?.errors.map(({ text, url }) => (url ? `${text} (${url})` : text));
   return (
     <div class={faded ? 'run-details faded' : 'run-details'}>
       <p class="facts">

@@ -7,10 +7,17 @@ import type { Story } from '../model/story.ts';
 import { Link } from '../parts/link.tsx';
 import { Empty, LoadState } from '../parts/states.tsx';
 import { useLive } from '../use-live.ts';
-import { KeptRun } from './evidence.tsx';
+import { KeptRun } from './kept-run.tsx';
+
+interface Props {
+  story: Story;
+  address: Address;
+  /** Loads the story again. */
+  reload(): void;
+}
 
 /** The run that the address names, or else the latest. */
-export function ChosenRun({ story, address }: { story: Story; address: Address }): JSX.Element {
+export function ChosenRun({ story, address, reload }: Props): JSX.Element {
   const { known, latest } = story;
   const wanted = address.run ?? String(latest?.at);
   const index = known.findIndex(({ at }) => String(at) === wanted);
@@ -40,18 +47,19 @@ export function ChosenRun({ story, address }: { story: Story; address: Address }
           {isLatest ? <span>Latest</span> : <Link to={{ ...address, run: undefined }}>Latest</Link>}
         </nav>
       </header>
-      {run && <KeptRun story={story} run={run} />}
-      {!run && address.run && <OutsideRange key={address.run} story={story} at={address.run} />}
+      {run && <KeptRun key={run.at} story={story} run={run} address={address} onDeleted={reload} />}
+      {!run && address.run && <OutsideRange key={address.run} story={story} address={address} reload={reload} />}
       {!run && !address.run && <Empty title="No run yet">Its result appears here when the task has run.</Empty>}
     </section>
   );
 }
 
 /** An address in a ticket outlasts the range that it was copied with. */
-function OutsideRange({ story, at }: { story: Story; at: string }): JSX.Element {
+function OutsideRange({ story, address, reload }: Props): JSX.Element {
+  const at = address.run ?? '';
   const live = useLive(at, async () => ({ run: readRecord((await api.run(story.agent.name, at)) ?? '') }));
   if (!live.data) return <LoadState live={live} what="the run" />;
-  if (live.data.run) return <KeptRun story={story} run={live.data.run} />;
+  if (live.data.run) return <KeptRun story={story} run={live.data.run} address={address} onDeleted={reload} />;
   return (
     <Empty title="That run's record is gone">
       Pandora purges text after 7 days, unless it is set otherwise. A longer range may still show the run's times.

@@ -23,16 +23,12 @@ interface Props {
 const PAGE_SIZE = 5;
 
 export function Incidents({ story, address }: Props): JSX.Element {
-  const { incidents, range, mayManage } = story;
+  const { incidents, range } = story;
   const page = pageOf(incidents, PAGE_SIZE, address.ip);
-  const lacksEvidence = incidents[0] && failuresOf(incidents[0], story).every(({ files }) => !files);
   return (
     <section class="card" aria-labelledby="incidents">
       <header>
         <h2 id="incidents">Incidents</h2>
-        {lacksEvidence && mayManage && (
-          <span class="muted">Turn on the task's debug setting to keep traces and videos.</span>
-        )}
       </header>
       {incidents.length === 0 && (
         <Empty title={`No incidents in the last ${RANGES[range].label}`}>

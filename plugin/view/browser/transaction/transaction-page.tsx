@@ -56,7 +56,7 @@ export function TransactionPage({ name, address }: { name: string; address: Addr
         <>
           <Heading story={story} onResult={showLatest} />
           <Notices story={story} address={address} />
-          <ChosenRun story={story} address={address} />
+          <ChosenRun story={story} address={address} reload={reload} />
           <section class="card" aria-labelledby="history" aria-busy={story.range !== range}>
             <header>
               <h2 id="history">Availability and speed</h2>

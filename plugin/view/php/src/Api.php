@@ -16,7 +16,9 @@ final class Api
             'transaction' => Reply::json(self::transaction(self::agent())),
             'run' => Reply::json(History::record(self::agent(), Request::number('run'))['json'] ?? null),
             'progress' => Reply::json(self::progress(self::agent())),
-            'file' => self::sendFile(self::agent()),
+            'file' => KeptRuns::sendFile(self::agent()),
+            'store-trouble' => Reply::json(KeptRuns::trouble(self::agent())),
+            'delete-files' => Reply::json(KeptRuns::delete(self::agent())),
             'run-now' => Reply::json(self::runNow(self::agent())),
             'menu' => Reply::json(self::changeMenu()),
             default => throw new Refusal('This page is older than the package. Reload it.', 400),
@@ -64,21 +66,6 @@ final class Api
             throw new Refusal('This transaction has no task in this console that you may manage.', 403);
         }
         return $task;
-    }
-
-    private static function sendFile(Agent $agent): void
-    {
-        $kind = Request::text('kind', implode('|', array_keys(KeptRuns::FILES)));
-        if ($kind !== 'screenshot' && !Rights::mayManage($agent)) {
-            throw new Refusal('That file can hold passwords, so it takes the right to manage the agent.', 403);
-        }
-        $at = Request::number('run');
-        $path = KeptRuns::file($agent, $at, $kind);
-        match (true) {
-            $path !== null => Reply::file($path, KeptRuns::FILES[$kind][1]),
-            $kind === 'screenshot' => Reply::picture(History::screenshot($agent, $at)),
-            default => throw new Refusal('That file is not kept, or no longer.', 404),
-        };
     }
 
     private static function changeMenu(): bool

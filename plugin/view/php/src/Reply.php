@@ -13,10 +13,21 @@ final class Reply
         try {
             $serve();
         } catch (Refusal $refusal) {
-            self::json(['error' => $refusal->getMessage()], $refusal->getCode());
+            self::refuse($refusal->getMessage(), $refusal->getCode());
         } catch (\Throwable $thrown) {
             error_log("Playwright transactions: $thrown");
-            self::json(['error' => "The console could not answer. The web server's error log says why."], 500);
+            self::refuse("The console could not answer. The web server's error log says why.", 500);
+        }
+    }
+
+    /** Someone who has followed a link to a file reads the sentence itself. */
+    private static function refuse(string $why, int $status): void
+    {
+        if (str_starts_with($_SERVER['HTTP_ACCEPT'] ?? '', 'text/html')) {
+            self::begin('text/plain; charset=utf-8', $status);
+            echo $why;
+        } else {
+            self::json(['error' => $why], $status);
         }
     }
 

@@ -1,0 +1,112 @@
+import type { JSX } from 'preact';
+import { useEffect, useState } from 'preact/hooks';
+import { KEPT_DAYS } from '../../formats/kept-runs.ts';
+import { type KeptLog, RUN_DETAILS_VERSION } from '../../formats/run-details.ts';
+import type { Address } from '../address.ts';
+import { api } from '../api.ts';
+import { moment } from '../format.ts';
+import { harOf } from '../model/requests.ts';
+import { type Run, stateOf } from '../model/run.ts';
+import type { Story } from '../model/story.ts';
+import { isOutdated } from '../model/transaction.ts';
+import { Link } from '../parts/link.tsx';
+import { RunView } from '../run/run-view.tsx';
+import { EvidenceLinks, mayHaveScreenshot, Screenshot } from './evidence.tsx';
+
+interface Props {
+  story: Story;
+  run: Run;
+  address: Address;
+  /** Called once the transaction's files have been deleted. */
+  onDeleted(): void;
+}
+
+/** A run with what the store has kept of it. Give it the run's time as its key. */
+export function KeptRun({ story, run, address, onDeleted }: Props): JSX.Element {
+  const { name } = story.agent;
+  const loaded = useOnce(run.files?.includes('details') === true, () => api.runDetails(name, run.at));
+  const details = loaded.answer?.v === RUN_DETAILS_VERSION ? loaded.answer : undefined;
+  const [refusal, setRefusal] = useState<string>();
+  const deleteFiles = (): void => {
+    const question = `Delete the pictures, requests and traces of every kept run of “${story.title}”?`;
+    if (confirm(question)) api.deleteFiles(name).then(onDeleted, (error: Error) => setRefusal(error.message));
+  };
+  return (
+    <RunView
+      run={run}
+      details={details}
+      now={story.now}
+      usualTimes={story.steps}
+      faded={run.at === story.latest?.at && isOutdated(story)}
+      screenshot={mayHaveScreenshot(run) && <Screenshot story={story} run={run} />}
+      lastGood={run.files?.includes('last-good') && <Screenshot story={story} run={run} lastGood />}
+    >
+      <EvidenceLinks story={story} run={run}>
+        {details?.traceAt && story.mayManage && <span class="muted">from the run of {moment(details.traceAt)}</span>}
+        {details?.log && details.log.requests.length > 0 && <HarButton run={run} log={details.log} />}
+        {run.files && story.mayManage && (
+          <button type="button" class="small delete" onClick={deleteFiles}>
+            Delete kept files
+          </button>
+        )}
+      </EvidenceLinks>
+      {(refusal ?? loaded.error) && (
+        <p class="absent" role="alert">
+          {refusal ?? `The run's requests could not be loaded. ${loaded.error}`}
+        </p>
+      )}
+      {!run.files && !run.rebuilt && stateOf(run) !== 'unmeasured' && (
+        <Absence story={story} run={run} address={address} />
+      )}
+    </RunView>
+  );
+}
+
+function HarButton({ run, log }: { run: Run; log: KeptLog }): JSX.Element {
+  const save = (): void => {
+    const href = URL.createObjectURL(new Blob([JSON.stringify(harOf(run, log))], { type: 'application/json' }));
+    Object.assign(document.createElement('a'), { href, download: `requests-${run.at}.har` }).click();
+    URL.revokeObjectURL(href);
+  };
+  return (
+    <button type="button" class="small" onClick={save}>
+      Requests as HAR
+    </button>
+  );
+}
+
+/** Says where a run's files went. */
+function Absence({ story, run, address }: Omit<Props, 'onDeleted'>): JSX.Element | null {
+  const { answer: trouble } = useOnce(true, () => api.storeTrouble(story.agent.name));
+  if (trouble === undefined) return null;
+  const failed = stateOf(run) === 'down';
+  const successor = story.known.findLast(
+    (other) => other.files && other.at > run.at && (failed ? other.since === run.since : stateOf(other) === 'up'),
+  );
+  const rule = failed
+    ? `An incident keeps those of its first and its latest failure, for ${KEPT_DAYS} days or until they are deleted.`
+    : 'Of the passes, only the latest few keep theirs.';
+  return (
+    <p class="absent muted">
+      {trouble ?? `This run's files are no longer kept. ${rule}`}{' '}
+      {successor && (
+        <Link to={{ ...address, run: String(successor.at) }}>
+          Open the {failed ? "incident's latest failure" : 'latest pass'}
+        </Link>
+      )}
+    </p>
+  );
+}
+
+/** For what never changes, and so is asked for only once. */
+function useOnce<Answer>(wanted: boolean, load: () => Promise<Answer>): { answer?: Answer; error?: string } {
+  const [state, setState] = useState<{ answer?: Answer; error?: string }>({});
+  useEffect(() => {
+    if (wanted)
+      load().then(
+        (answer) => setState({ answer }),
+        (error: Error) => setState({ error: error.message }),
+      );
+  }, [wanted]);
+  return wanted ? state : {};
+}
