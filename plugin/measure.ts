@@ -17,6 +17,7 @@ import type { BackendOptions } from './backends/open-backend.ts';
 import { openLocations } from './backends/open-locations.ts';
 import type { Memory } from './memory/memory.ts';
 import type { Claim } from './memory/ownership.ts';
+import { knownPagesOf } from './memory/task-memory.ts';
 import { recallUsedCodes, rememberUsedCodes } from './memory/used-codes.ts';
 import { Evidence } from './outputs/evidence/evidence.ts';
 import type { Agent } from './report/agent.ts';
@@ -72,6 +73,7 @@ export async function measure(task: Task, memory: Memory, options: MeasureOption
     observers: [evidence.observe, ...observers, ...(onListed ? [listing(plan, memory, redactor, onListed)] : [])],
     outages: memory.task?.outages,
     usedCodes: await recallUsedCodes(state),
+    knownPages: (test) => knownPagesOf(memory.of(test, redactor)),
     hasPassedBefore: (test) => [fingerprint, true].includes(memory.of(test, redactor)?.passedAs ?? false),
   });
   const observations = observedIn(located.results);

@@ -9,8 +9,10 @@ import { Journal } from './harvest/journal.ts';
 import type { Execution, Observations, ObservedJob, Observer } from './harvest/observations.ts';
 import type { Plan, PlannedJob } from './plan/plan.ts';
 
-/** The frames that one journal keeps may add up to this much. */
+/** The frames that one journal keeps may add up to this much, and its event logs to as much again. */
 const MAX_JOURNAL_BYTES = 64 * 1024 * 1024;
+
+const LOGS_CUT = 'The pages made too many requests to log, so the last tests lack their page metrics. Split the task.';
 
 /** Runs a plan's jobs on a backend. It never throws: what was measured before a fault still counts. */
 export async function observe(
@@ -49,7 +51,7 @@ async function execute(
   const journal = new Journal();
   const ending: Partial<Execution> = {};
   const listeners = [...observers];
-  let journalBytes = 0;
+  let [journalBytes, logBytes] = [0, 0];
   let permitting = Promise.resolve();
   // A job that gets no permit gives up, and says why.
   const permit = (id: string): void => {
@@ -61,7 +63,10 @@ async function execute(
     // Past the deadline the job is being torn down, which fails tests that the site did not.
     if (deadline.signal.aborted || ending.fault) return;
     try {
-      if (frame.type !== 'file') journalBytes += bytes;
+      if (frame.type === 'events') logBytes += bytes;
+      else if (frame.type !== 'file') journalBytes += bytes;
+      // How much the pages do is up to the site, and must not cost the verdicts.
+      if (frame.type === 'events' && logBytes > MAX_JOURNAL_BYTES) return void journal.warnings.add(LOGS_CUT);
       if (journalBytes > MAX_JOURNAL_BYTES) throw tooMuch();
       journal.add(frame, performance.now());
       if (frame.type === 'ask' && TEST_ID.test(frame.id)) permit(frame.id);

@@ -2,7 +2,6 @@ import type { TestCase, TestResult, TestStep } from '@playwright/test/reporter';
 import { clip } from '../protocol/clip.ts';
 import type { Failure } from '../protocol/failure.ts';
 import type { ReportedResult } from '../protocol/frames.ts';
-import { pageReportIn } from '../protocol/page-report.ts';
 import { emit } from './channel.ts';
 import { failedIn, isSetup, neverBegan, TEARDOWN_TITLE, whereabouts } from './internals/setup-steps.ts';
 import { depthOf, reportedAnnotations, reportedStep, workerNotes } from './reported.ts';
@@ -70,7 +69,6 @@ export class LiveAttempt {
       ...workerNotes(annotations ?? this.#test.annotations),
       // Results have had annotations of their own only since Playwright 1.52.
       annotations: reportedAnnotations(annotations ?? this.#test.annotations),
-      page: pageReportIn(annotations ?? this.#test.annotations),
       attachments: attachments
         .slice(-MAX_ATTACHMENTS)
         .map(({ name, contentType, path }) => ({ name: clip(name, 500), contentType: clip(contentType, 100), path })),

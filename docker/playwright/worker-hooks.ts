@@ -1,5 +1,5 @@
 import type { JobOptions } from '../protocol/job-spec.ts';
-import { watchAnswers } from './answers.ts';
+import { recordEvents } from '../recorder/recorder.ts';
 import { failOnBadHandshake } from './internals/client-certificates.ts';
 import { takeFailureScreenshots } from './internals/failure-screenshot.ts';
 import { capOutput } from './internals/output-cap.ts';
@@ -7,11 +7,11 @@ import { keepSteadyTime } from './internals/steady-clock.ts';
 import { watchForUnawaited } from './unawaited.ts';
 
 /** The hooks that every worker has, whatever the task's settings. The clock is first, so that the rest see its times. */
-export function hookWorker({ evidence }: JobOptions): void {
+export function hookWorker(options: JobOptions): void {
   keepSteadyTime();
   capOutput();
-  takeFailureScreenshots(evidence !== undefined);
+  recordEvents(options);
+  takeFailureScreenshots(options.evidence !== undefined);
   failOnBadHandshake();
   watchForUnawaited();
-  watchAnswers();
 }

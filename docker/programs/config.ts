@@ -4,8 +4,6 @@ import { join } from 'node:path';
 import type { PlaywrightTestConfig } from '@playwright/test';
 import { withRecording } from '../evidence/recording.ts';
 import { localProxy } from '../network/local-proxy.ts';
-import { measurePages } from '../page-metrics/measure-pages.ts';
-import { trackVisits } from '../page-visits/track-visits.ts';
 import { marked } from '../playwright/global-setup.ts';
 import { awaitPermits } from '../playwright/internals/await-permits.ts';
 import { selectTests } from '../playwright/internals/selection.ts';
@@ -28,8 +26,6 @@ export function configure(module: unknown): PlaywrightTestConfig {
   // Before the other hooks, so that a test's clock starts after the wait.
   if (inWorker && options.askFirst) awaitPermits(jobDir());
   if (inWorker) hookWorker(options);
-  if (inWorker && options.pageMetrics) measurePages();
-  if (inWorker && options.pageVisits) trackVisits();
   if (options.usedCodes?.length) process.env[USED_CODES_VARIABLE] = options.usedCodes.join();
   const own = typeof base.reporter === 'string' ? [[base.reporter] as const] : (base.reporter ?? []);
   const ours: Overrides = {

@@ -1,6 +1,6 @@
 /** Runs in the browser, at the start of each web page, and reports every change: a page may be gone the next moment. */
 import { type Metric, onCLS, onFCP, onINP, onLCP } from 'web-vitals';
-import { PROBE_BINDING, type ProbeReport, SETTLED_KEY } from '../page-metrics/probe-protocol.ts';
+import { PROBE_BINDING, type ProbeReport, SETTLED_KEY } from '../recorder/probe-protocol.ts';
 
 type Binding = (...report: ProbeReport) => Promise<void>;
 
@@ -44,7 +44,7 @@ function watchVitals(): void {
 function watchLoad(): void {
   const loaded = (): void => {
     const [entry] = performance.getEntriesByType('navigation') as PerformanceNavigationTiming[];
-    if (entry?.loadEventStart) report('loadMs', entry.loadEventStart, '');
+    if (entry?.loadEventStart) report('loadMs', entry.loadEventStart, String(performance.timeOrigin));
   };
   addEventListener('load', loaded, { once: true });
 }

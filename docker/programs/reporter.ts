@@ -3,11 +3,11 @@
 import { join } from 'node:path';
 import type { FullConfig, Reporter, Suite, TestCase, TestError, TestResult, TestStep } from '@playwright/test/reporter';
 import { recordingWarnings } from '../evidence/recording.ts';
-import { feedVisits } from '../page-visits/visit-feed.ts';
 import { emit } from '../playwright/channel.ts';
 import { GlobalSetup } from '../playwright/global-setup.ts';
 import { exhaustedHeap } from '../playwright/internals/error-kinds.ts';
 import { selectionHeld } from '../playwright/internals/selection.ts';
+import { onWorkerFrame } from '../playwright/internals/worker-frames.ts';
 import { jobDir, jobOptions } from '../playwright/job-dir.ts';
 import { LiveAttempt } from '../playwright/live-attempt.ts';
 import { giveUp, relayRequests } from '../playwright/permit-requests.ts';
@@ -24,11 +24,11 @@ const MAX_ERRORS = 20;
 
 export default class CompanionReporter implements Reporter {
   readonly #attempts = new WeakMap<TestResult, LiveAttempt>();
-  readonly #visitFeeds = new WeakMap<TestResult, () => void>();
   #planned = new Set<TestCase>();
   #outputLeft = RUN_OUTPUT_LENGTH;
   #errors = 0;
   #stopRelaying?: () => void;
+  readonly #stopHearingWorkers = onWorkerFrame(emit);
   /** The end of what a `webServer` has written to stderr. */
   #serverOutput = '';
   readonly #setup = new GlobalSetup();
@@ -55,7 +55,6 @@ export default class CompanionReporter implements Reporter {
   onTestBegin(test: TestCase, result: TestResult): void {
     if (!this.#planned.has(test)) return;
     this.#attempts.set(result, new LiveAttempt(test, result, this.#outputLeft));
-    if (jobOptions().pageVisits) this.#visitFeeds.set(result, feedVisits(test, result));
   }
 
   onStepBegin(_test: TestCase, result: TestResult, step: TestStep): void {
@@ -82,13 +81,13 @@ export default class CompanionReporter implements Reporter {
   }
 
   onTestEnd(_test: TestCase, result: TestResult): void {
-    this.#visitFeeds.get(result)?.();
     this.#outputLeft -= this.#attempts.get(result)?.end().output.length ?? 0;
     this.#attempts.delete(result);
   }
 
   onEnd(): void {
     this.#stopRelaying?.();
+    this.#stopHearingWorkers();
   }
 
   onError(error: TestError): void {

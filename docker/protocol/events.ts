@@ -12,17 +12,21 @@ export interface EventLog {
   dialogs: LoggedDialog[];
   vitals: LoggedVital[];
   /** What went past the log's bounds, and was only counted. Errors and whatever is slow are the last to be left out. */
-  omitted: Omitted;
+  omitted: Counts;
   /** `chromium`, `firefox` or `webkit`. Absent if the attempt had no browser. */
   browser?: string;
+  /** The task asks for page metrics, so vitals and sizes were logged. */
+  wantsMetrics?: boolean;
+  /** The task asks for a phase for each page, and the test's source has no `test.step`, reached or not. */
+  wantsPageSteps?: boolean;
   /** When each error of the attempt's result arose. Absent if the attempt was cut off or its worker died. */
   errorsAtMs?: number[];
   /** Set by the runner for an attempt that failed: the time of its first error, and the page that the test was on. */
   failure?: { atMs: number; page?: number };
 }
 
-export interface Omitted {
-  /** Of the browser's requests. */
+export interface Counts {
+  /** These three are of the browser's requests. */
   requests: number;
   failedRequests: number;
   bytes: number;
@@ -49,7 +53,7 @@ export interface LoggedRequest extends Entry {
   startMs: number;
   /** When the answer's headers came. */
   answeredMs?: number;
-  /** When the last byte came, or it failed. Absent if neither ever happened. */
+  /** When the last byte came, or it failed. An answer whose body the page never reads may have no end. */
   endMs?: number;
   /** Absent if there was no answer. A socket has 101 once it has carried a message. */
   status?: number;
@@ -177,6 +181,22 @@ export function emptyLog(): EventLog {
 /** Whether the site answered with an error, or the network failed. What a test's own route did is neither. */
 export function isBad({ status = 0, failure, routed }: LoggedRequest): boolean {
   return routed !== 'mocked' && routed !== 'aborted' && (status >= 400 || failure !== undefined);
+}
+
+/** What a request adds to the counts. A service worker repeats the page's requests, so only its bytes are added. */
+export function countsOf(request: LoggedRequest): Omit<Counts, 'errors'> {
+  const { from, type, routed, bytes = 0 } = request;
+  const isPages = (from === 'page' || from === 'frame') && type !== 'websocket';
+  return {
+    requests: Number(isPages),
+    failedRequests: Number(isPages && isBad(request)),
+    bytes: routed ? 0 : Math.max(0, bytes),
+  };
+}
+
+/** Whether a request is for the document of a page, and not of a frame. */
+export function isNavigation({ from, type }: LoggedRequest): boolean {
+  return from === 'page' && type === 'document';
 }
 
 /** Whether a call or a request had begun and not ended at some time. An open socket or event stream waits for nothing. */

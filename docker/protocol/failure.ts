@@ -105,11 +105,3 @@ export interface WorkerNotes {
 
 /** The type of the annotations that carry parts of `WorkerNotes`, as JSON, from a worker to the reporter. */
 export const NOTES_ANNOTATION = 'pandora.notes';
-
-/** An address fit for an `Exchange`: the rest holds tokens, which cannot be masked because they are not known. */
-export function bareUrl(url: string): string {
-  return url
-    .replace(/:\/\/[^/?#]*@/, '://')
-    .replace(/[?#;].*/s, '')
-    .slice(0, 300);
-}

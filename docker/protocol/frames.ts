@@ -1,11 +1,10 @@
 /** What the job's program tells the runner. Both come from one build, so it has no version. */
 
+import type { EventsFrame } from './events.ts';
 import type { FileFrame } from './evidence.ts';
-import type { Failure, ReportedError, WorkerNotes } from './failure.ts';
+import type { Answers, Failure, ReportedError, WorkerNotes } from './failure.ts';
 import type { HealthFrame } from './health.ts';
 import type { HooksHeld } from './hooks.ts';
-import type { PageReport } from './page-report.ts';
-import type { VisitsFrame } from './visits.ts';
 
 /** Tests past this many are left out of a run's result. */
 export const MAX_TESTS = 1000;
@@ -48,7 +47,7 @@ export type Frame =
   | { type: 'error'; error: ReportedError; failure?: Failure }
   | { type: 'warning'; message: string }
   | HealthFrame
-  | VisitsFrame
+  | EventsFrame
   | FileFrame
   | JobEnd;
 
@@ -115,7 +114,8 @@ export interface ReportedResult extends WorkerNotes {
   failedIn?: string;
   /** Its time went on Playwright's own fixtures, and not on the site. */
   neverBegan?: boolean;
-  page?: PageReport;
+  /** Added by the runner, from the event log. */
+  answers?: Answers;
   /** Steps past the bound were not sent. */
   stepsCut?: boolean;
 }

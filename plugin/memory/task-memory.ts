@@ -1,4 +1,5 @@
 /** What is remembered of a task and of each of its agents, and how it is stored. */
+import type { KnownPage } from '../../runner/log/page-name.ts';
 import type { Outage } from '../../runner/verdict/verdicts.ts';
 import type { AlertChoice } from '../report/alerts.ts';
 import type { AgentId } from '../report/identity.ts';
@@ -11,6 +12,8 @@ import { STATE_OF } from '../view/formats/run-record.ts';
 export interface AgentMemory extends AgentId {
   phases: string[];
   metrics: KnownMetric[];
+  /** For a test whose phases are its pages. Absent from what earlier releases stored. */
+  pages?: KnownPage[];
   /** The phase and metric names of the last run that passed. */
   lastNames?: string[];
   streak?: Streak;
@@ -53,7 +56,12 @@ export const STREAK_SCHEMA = objectWith(
 
 export const AGENT_SCHEMA = objectWith(
   { name: TEXT, alias: TEXT, phases: listOf(TEXT), metrics: listOf(objectWith({ name: TEXT, numeric: FLAG })) },
-  { lastNames: listOf(TEXT), streak: STREAK_SCHEMA, apartSinceMs: NUMBER },
+  {
+    pages: listOf(objectWith({ name: TEXT, place: NUMBER, seen: TEXT })),
+    lastNames: listOf(TEXT),
+    streak: STREAK_SCHEMA,
+    apartSinceMs: NUMBER,
+  },
 );
 
 export const OUTAGES_SCHEMA = listOf(objectWith({ location: TEXT, reason: TEXT, runsLeft: NUMBER }));
@@ -78,4 +86,13 @@ export const TASK_MEMORY: RecordFormat<TaskMemory> = {
 
 export function newAgent(id: AgentId): AgentMemory {
   return { ...id, phases: [], metrics: [] };
+}
+
+/** An agent of an earlier release has only its phases to tell what its pages are called. */
+export function knownPagesOf(agent: AgentMemory | undefined): KnownPage[] {
+  const { pages, phases = [], lastNames = [] } = agent ?? {};
+  const seen = (name: string): KnownPage['seen'] => (lastNames.includes(name) ? 'last pass' : 'failure');
+  return (
+    pages ?? phases.filter((name) => name.startsWith('/')).map((name, place) => ({ name, place, seen: seen(name) }))
+  );
 }

@@ -16,7 +16,12 @@ export function nextHistory(
   const sent = metrics.map(({ name, type }): KnownMetric => ({ name, numeric: type === 'generic_data' }));
   const known = new Map([...sent, ...before.metrics].map((metric) => [nameKey(metric.name), metric]));
   const phases = phasesToRemember(test, before.phases);
-  const history = { ...before, phases, metrics: [...known.values()].slice(0, MAX_KNOWN_METRICS) };
+  const history = {
+    ...before,
+    phases,
+    pages: test.knownPages ?? before.pages,
+    metrics: [...known.values()].slice(0, MAX_KNOWN_METRICS),
+  };
   if (!hasPassed(test)) return { history };
 
   const lastNames = [...phases, ...sent.map(({ name }) => name)];

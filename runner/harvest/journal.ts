@@ -1,3 +1,4 @@
+import type { EventLog } from '../../docker/protocol/events.ts';
 import type { Failure, ReportedError } from '../../docker/protocol/failure.ts';
 import type {
   Frame,
@@ -11,7 +12,6 @@ import type {
 import { GLOBAL_SETUP, MAX_LISTING_MS } from '../../docker/protocol/frames.ts';
 import type { HealthReport } from '../../docker/protocol/health.ts';
 import type { HooksHeld } from '../../docker/protocol/hooks.ts';
-import type { VisitsFrame } from '../../docker/protocol/visits.ts';
 
 export interface JournalTest {
   planned: PlannedTest;
@@ -25,12 +25,13 @@ export interface JournalAttempt extends Whereabouts {
   steps: ReportedStep[];
   /** Absent while it runs, and for good if the run is cut off. */
   result?: ReportedResult;
-  visited?: VisitsFrame;
+  /** The changes to its event log, as they came. */
+  events: Partial<EventLog>[];
   screenshot?: string;
   health?: HealthReport;
 }
 
-export type EndedAttempt = JournalAttempt & { result: ReportedResult };
+export type EndedAttempt = JournalAttempt & { result: ReportedResult; log?: EventLog };
 
 const SETUP: PlannedTest = {
   id: GLOBAL_SETUP,
@@ -117,15 +118,15 @@ export class Journal {
 
 function addToTest(test: JournalTest, frame: Extract<Frame, { id: string }>, nowMs: number): void {
   const attempt = test.attempts['attempt' in frame ? frame.attempt : test.attempts.length - 1];
-  if (frame.type === 'begin') test.attempts.push({ beganAtMs: nowMs, steps: [] });
+  if (frame.type === 'begin') test.attempts.push({ beganAtMs: nowMs, steps: [], events: [] });
   if (frame.type === 'result' || frame.type === 'record') test.expectedStatus = frame.expectedStatus;
   if (!attempt) return;
   switch (frame.type) {
     case 'step':
       if (frame.index >= 0 && frame.index <= attempt.steps.length) attempt.steps[frame.index] = frame.step;
       break;
-    case 'visits':
-      attempt.visited = frame;
+    case 'events':
+      attempt.events.push(frame.changes);
       break;
     case 'where':
       attempt.where = frame.where;

@@ -20,7 +20,7 @@ export function answerBehind({ failure, answers = {} }: ReportedResult): Exchang
   return failure?.element ? answers.page : (answers.api ?? answers.page);
 }
 
-export function badAnswer(result: ReportedResult): boolean {
+function badAnswer(result: ReportedResult): boolean {
   return (answerBehind(result)?.status ?? 0) >= 400;
 }
 

@@ -1,5 +1,7 @@
+import type { EventLog } from '../../docker/protocol/events.ts';
 import type { ReportedResult, ReportedStep } from '../../docker/protocol/frames.ts';
 import { CODE_WAIT_STEP, SET_UP_CODE_WAIT_STEP, USED_CODE_ANNOTATION } from '../../docker/protocol/one-time-codes.ts';
+import { retimedLog } from '../log/read-log.ts';
 
 export function isCodeWait({ title }: ReportedStep): boolean {
   return title === CODE_WAIT_STEP || title === SET_UP_CODE_WAIT_STEP;
@@ -17,7 +19,7 @@ export function codeWaitMs(steps: readonly ReportedStep[], untilMs: number): num
 }
 
 /** The attempt as if its clock had stood still during each wait, which is no time of the site's. */
-export function withoutCodeWaits<Attempt extends { steps: ReportedStep[]; result: ReportedResult }>(
+export function withoutCodeWaits<Attempt extends { steps: ReportedStep[]; result: ReportedResult; log?: EventLog }>(
   attempt: Attempt,
 ): Attempt {
   const { steps, result } = attempt;
@@ -28,6 +30,7 @@ export function withoutCodeWaits<Attempt extends { steps: ReportedStep[]; result
   const shifted = (ms: number): number => ms - codeWaitMs(waits, ms);
   return {
     ...attempt,
+    log: attempt.log && waits.length > 0 ? retimedLog(attempt.log, shifted) : attempt.log,
     steps: steps
       .filter((step) => !isCodeWait(step))
       .map(({ startMs, duration, ...step }) => ({

@@ -3,11 +3,14 @@ import type { Redactor } from '../../docker/protocol/redactor/redactor.ts';
 import type { Fault } from '../fault.ts';
 import type { JournalAttempt, JournalTest } from '../harvest/journal.ts';
 import type { Execution } from '../harvest/observations.ts';
+import { answersIn } from '../log/answers.ts';
+import type { KnownPage } from '../log/page-name.ts';
+import { withPageSteps } from '../log/page-steps.ts';
+import { readLog } from '../log/read-log.ts';
 import { attemptFault } from './blame/attempt-faults.ts';
 import { resultOf } from './blame/endings.ts';
 import { withoutCodeWaits } from './code-waits.ts';
 import { idleOutcome, type KeptAttempt, ranOutcome, skipReason } from './outcome.ts';
-import { withPageSteps } from './page-steps.ts';
 import type { EvidenceFile, TestName, TestOutcome } from './verdicts.ts';
 
 export interface JudgeOptions {
@@ -18,6 +21,8 @@ export interface JudgeOptions {
   hasPassedBefore?(test: TestName): boolean;
   /** Whether any test has, so that the files are known to have loaded as they are written now. */
   hasLoadedBefore?: boolean;
+  /** The names that earlier runs gave to the pages of a test that has no steps. */
+  knownPages?(test: TestName): readonly KnownPage[] | undefined;
 }
 
 /** A test's outcome; or the fault that kept it from being measured; or `undefined` if it never got its turn. */
@@ -28,7 +33,10 @@ export function judgeTest(test: JournalTest, name: TestName, execution: Executio
   const ended = test.attempts.flatMap((attempt): KeptAttempt | [] => {
     const result = resultOf(attempt, test, execution);
     if (!result) return [];
-    return { ...withoutCodeWaits(withPageSteps({ ...attempt, result })), evidence: options.files?.get(attempt) };
+    const log = readLog(attempt.events, result);
+    const logged = { ...attempt, log, result: { ...result, answers: log && answersIn(log) } };
+    const stepped = withPageSteps(logged, options.knownPages?.(name) ?? [], redactor);
+    return { ...withoutCodeWaits(stepped), evidence: options.files?.get(attempt) };
   });
   const ran = ended.filter(({ result }) => result.status !== 'skipped');
   const hasPassed = options.hasPassedBefore?.(name) === true;

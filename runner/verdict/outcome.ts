@@ -6,16 +6,18 @@ import {
 } from '../../docker/protocol/frames.ts';
 import { MAX_ERROR_BYTES, type Redactor } from '../../docker/protocol/redactor/redactor.ts';
 import type { EndedAttempt, JournalTest } from '../harvest/journal.ts';
+import { pageReportOf } from '../log/page-metrics.ts';
+import type { KnownPage } from '../log/page-name.ts';
+import { redactedLog } from '../log/read-log.ts';
 import { untimedWarning } from './blame/attempt-faults.ts';
 import { causeOf } from './cause.ts';
 import { errorText } from './error-text.ts';
 import { failureText } from './headline.ts';
-import { cleanPageReport } from './page-readings.ts';
 import { type AttemptEnd, failedSteps, phasesOf, stepName, stepsOf, toSeconds } from './phases.ts';
 import type { EvidenceFile, TestName, TestOutcome } from './verdicts.ts';
 
 /** With the files that were stored of it. */
-export type KeptAttempt = EndedAttempt & { evidence?: EvidenceFile[] };
+export type KeptAttempt = EndedAttempt & { evidence?: EvidenceFile[]; pages?: KnownPage[] };
 
 /** An error takes less than this to get from a step to the end of the test's body. */
 const UNWINDING_MS = 250;
@@ -37,6 +39,7 @@ export function ranOutcome(
   const steps = stepsOf(passed ? withoutLosers(last) : withLostError(last), endOf(result, redactor), redactor);
   // An attempt that was cut off, or whose worker died, brings none, but the thresholds that it declares still hold.
   const annotations = result.annotations.length > 0 ? result.annotations : test.planned.annotations;
+  const log = last.log && redactedLog(last.log, redactor);
   const outcome: TestOutcome = {
     ...idleOutcome(test, name, passed ? (blamed ? 'flaky' : 'passed') : 'failed', error),
     cause: passed ? 'none' : causeOf(result),
@@ -47,7 +50,9 @@ export function ranOutcome(
     phases: phasesOf(steps, passed),
     steps,
     annotations: annotations.map((annotation) => cleanAnnotation(annotation, redactor)),
-    page: result.page && cleanPageReport(result.page, redactor),
+    page: log?.wantsMetrics ? pageReportOf(log) : undefined,
+    log,
+    knownPages: last.pages,
     attachments: result.attachments.map((file) => ({
       name: redactor.line(file.name),
       contentType: redactor.line(file.contentType),

@@ -4,6 +4,7 @@ import type { FailureCause } from '../../docker/protocol/failure.ts';
 import type { Annotation } from '../../docker/protocol/frames.ts';
 import type { PageReport } from '../../docker/protocol/page-report.ts';
 import type { Fault } from '../fault.ts';
+import type { KnownPage } from '../log/page-name.ts';
 
 /** What a run found. Every text in it has been redacted, except `TestName.identity`. */
 export interface Verdicts {
@@ -75,6 +76,8 @@ export interface TestOutcome extends TestName {
   page?: PageReport;
   /** The event log of the last attempt, on the clock of `steps`. Absent if nothing was recorded. */
   log?: EventLog;
+  /** For a test whose phases are its pages: what the next run should know of their names. */
+  knownPages?: KnownPage[];
   attachments: { name: string; contentType: string }[];
   output: string;
   /** A data URI, from the last attempt that failed. */

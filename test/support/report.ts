@@ -2,6 +2,7 @@ import type { Frame } from '../../docker/protocol/frames.ts';
 import { Redactor } from '../../docker/protocol/redactor/redactor.ts';
 import { claimAgents, type Run } from '../../plugin/measure.ts';
 import { recall, remember } from '../../plugin/memory/memory.ts';
+import { knownPagesOf } from '../../plugin/memory/task-memory.ts';
 import { type Report, withWarnings } from '../../plugin/report/agent.ts';
 import { NO_ANALYSIS } from '../../plugin/report/analysis.ts';
 import { reportFor } from '../../plugin/report/report-for.ts';
@@ -39,7 +40,8 @@ export async function reported(
   const schedule = { ...SCHEDULE, ...scheduled };
   const beganAtMs = Date.now();
   const memory = await recall(task, schedule, state);
-  const claimed = await claimAgents(harvested(frames), plan, memory, redactor);
+  const knownPages = (test) => knownPagesOf(memory.of(test, redactor));
+  const claimed = await claimAgents(harvested(frames, { knownPages }), plan, memory, redactor);
   const run = {
     task,
     redactor,

@@ -1,6 +1,8 @@
 /** Needs the English of Playwright's call logs and assertions. What is reworded is left out of an error's first line. */
+
+import { cleanUrl } from '../../protocol/addresses.ts';
 import { clip } from '../../protocol/clip.ts';
-import { bareUrl, type Exchange, type Failure } from '../../protocol/failure.ts';
+import type { Exchange, Failure } from '../../protocol/failure.ts';
 
 /** Stack frames, and the lines of a source excerpt, as a syntax error carries them in its message. */
 const NOISE = /^\s+at .*(?::\d+:\d+\)?|<anonymous>\)?|\(index \d+\))$|^\s*(?:>\s*)?\d+ \|(?: |$)|^\s+\|[\s^]*$/;
@@ -23,7 +25,7 @@ export function readable(message: string): string {
   const why = [
     /^Locator:/m.test(text) ? undefined : log.find((line) => WAITING_FOR.test(line)),
     lastObstacle(log),
-    log.findLast((line) => NAVIGATING.test(line))?.replace(/".*"/, (url) => `"${bareUrl(url.slice(1, -1))}"`),
+    log.findLast((line) => NAVIGATING.test(line))?.replace(/".*"/, (url) => `"${cleanUrl(url.slice(1, -1))}"`),
   ];
   const lines = [...text.split('\n').map((line) => line.trimEnd()), ...why];
   return lines.filter((line) => line && !NOISE.test(line)).join('\n');
@@ -42,7 +44,7 @@ export function detailsOf(message: string): Omit<Failure, 'cause'> {
   );
   return {
     waitedMs: waitedMs === undefined ? undefined : Number(waitedMs),
-    element: locator && clip(inWords(locator), VALUE_LENGTH),
+    element: locator && elementInWords(locator),
     state: locator ? stateOf(text, log, obstacle) : undefined,
     cover: obstacle && coverIn(obstacle),
     compared:
@@ -54,6 +56,10 @@ export function detailsOf(message: string): Omit<Failure, 'cause'> {
     rebuffed: REBUFFED.test(text) || undefined,
     download: /^\w*Error: download\.\w+: /.test(text) || undefined,
   };
+}
+
+export function elementInWords(locator: string): string {
+  return clip(inWords(locator), VALUE_LENGTH);
 }
 
 function split(message: string): { text: string; log: string[] } {
@@ -87,12 +93,12 @@ function requestIn(text: string, log: string[]): Exchange | undefined {
   const [, method, url] = log.map((line) => /^→ ([A-Z]+) (\S+)/.exec(line)).findLast(Boolean) ?? [];
   if (url) {
     const status = /^← (\d{3})/.exec(log.findLast((line) => /^[→←] /.test(line)) ?? '')?.[1];
-    return { method, url: bareUrl(url), status: status === undefined ? undefined : Number(status) };
+    return { method, url: cleanUrl(url), status: status === undefined ? undefined : Number(status) };
   }
   const page =
     /^.*(?:net::ERR_\w+) at (https?:\S+)/.exec(text)?.[1] ??
     log.map((line) => /^navigating to "(https?:.*?)"/.exec(line)?.[1]).find(Boolean);
-  if (page) return { url: bareUrl(page) };
+  if (page) return { url: cleanUrl(page) };
   // Node's fetch names only the host, and only in its cause.
   const host = /^Caused by: .*(?:getaddrinfo \w+ (\S+)|connect \w+ (\S+):\d+)/m.exec(text)?.slice(1).find(Boolean);
   return host ? { url: `//${host.includes(':') ? `[${host}]` : host}` } : undefined;

@@ -32,20 +32,29 @@ interface Connection {
   sendMessageToServer?: Send;
 }
 
-let lastSend: Send | undefined;
+const interceptors: Interceptor[] = [];
+let hooked: boolean | undefined;
 
 /** Passes every call that this process makes from now on through `interceptor`. Returns whether the hook took hold. */
 export function onCall(interceptor: Interceptor): boolean {
+  hooked ??= hook();
+  interceptors.unshift(interceptor);
+  return hooked;
+}
+
+function hook(): boolean {
   const connection = runningPlaywright<{ _connection?: Connection }>('playwright-core')?._connection;
-  // From the prototype, since a worker that is kept between runs still has the last run's interceptors on the object.
-  const send = lastSend ?? (Object.getPrototypeOf(connection ?? {}) as Connection).sendMessageToServer;
+  // From the prototype, since a worker that is kept between runs may still have the last run's hook on the object.
+  const send = (Object.getPrototypeOf(connection ?? {}) as Connection).sendMessageToServer;
   if (typeof send !== 'function' || !connection) return false;
-  lastSend = (...args) => {
+  connection.sendMessageToServer = (...args) => {
     const [target, method, params = {}, about] = args;
     const internal = typeof about === 'object' ? about.internal === true : about === undefined;
-    return interceptor({ target, page: pageOf(target), method, params, internal }, () => send.apply(connection, args));
+    const call = { target, page: pageOf(target), method, params, internal };
+    const from = (index: number): Promise<unknown> =>
+      interceptors[index]?.(call, () => from(index + 1)) ?? send.apply(connection, args);
+    return from(0);
   };
-  connection.sendMessageToServer = lastSend;
   return true;
 }
 

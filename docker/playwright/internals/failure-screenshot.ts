@@ -5,24 +5,23 @@
 
 import { readFileSync, writeFileSync } from 'node:fs';
 import type { BrowserContext, CDPSession, Page } from '@playwright/test';
+import { pageOfError } from '../../recorder/recorder.ts';
 import { capture } from '../capture.ts';
-import { FailedPage, hasFailed } from '../failed-page.ts';
 import { reportHook } from '../hook-reports.ts';
 import { type Interceptor, onCall } from './calls.ts';
 import { onContext, unnoticed } from './instrumentation.ts';
+import { runningTest } from './running-test.ts';
 import { pauseClock } from './steady-clock.ts';
 import { onTeardown } from './test-body.ts';
 import { onWorkerEvent } from './worker-events.ts';
 
 interface Attempt {
-  failedPage: FailedPage;
   bodyEnded: boolean;
   pictures: Map<Page, Buffer>;
   attached: string[];
 }
 
 const newAttempt = (): Attempt => ({
-  failedPage: new FailedPage(),
   bodyEnded: false,
   pictures: new Map(),
   attached: [],
@@ -51,8 +50,8 @@ export function takeFailureScreenshots(keepsErrorContext: boolean): void {
   onWorkerEvent('attach', ({ path }) => {
     if (path && /test-failed-\d+\.png$/.test(path)) attempt.attached.push(path);
   });
-  onWorkerEvent('testEnd', ({ status }) => {
-    const page = attempt.failedPage.page(status === 'timedOut');
+  onWorkerEvent('testEnd', ({ status, errors }) => {
+    const page = pageOfError(errors?.[0]?.message, status === 'timedOut');
     const picture = page && attempt.pictures.get(page);
     if (picture) makeLast(picture, attempt.attached);
   });
@@ -60,14 +59,13 @@ export function takeFailureScreenshots(keepsErrorContext: boolean): void {
 
 const intercept: Interceptor = ({ page, method, params, internal }, proceed) => {
   if (page && internal && method === 'screenshot' && params.caret === 'initial') return screenshot(page, proceed);
-  const answer = proceed();
-  if (page && !internal) attempt.failedPage.called(page, answer);
-  return answer;
+  return proceed();
 };
 
 async function screenshot(page: Page, proceed: () => Promise<unknown>): Promise<{ binary: Buffer }> {
   // Playwright takes one of each page that closes, in case the test goes on to fail. This one has passed.
-  if (closing.has(page.context()) && attempt.bodyEnded && !hasFailed()) throw new Error('No screenshot is needed.');
+  if (closing.has(page.context()) && attempt.bodyEnded && !runningTest()?.info().errors.length)
+    throw new Error('No screenshot is needed.');
   const { pictures } = attempt;
   const resumeClock = pauseClock();
   try {

@@ -45,6 +45,14 @@ export function failureCause(errors: readonly ReportedError[], timedOut: boolean
   return /net::ERR_ABORTED|NS_BINDING_ABORTED/.test(said) ? 'connection' : 'script';
 }
 
+/** What kind of failure the `failure` of a logged request is. */
+export function networkCause(failure: string): FailureCause {
+  return (
+    BY_NAME.find(([, pattern]) => pattern.test(failure))?.[0] ??
+    (/CERT|TLS|SSL|VERIFY/.test(failure) ? 'tls' : 'connection')
+  );
+}
+
 function assertionCause(message: string): FailureCause {
   if (/^(?:Error: |\s+- )(?:Page|Target) crashed/m.test(message)) return 'crash';
   return /^(?:Error: |Received: <)(?:element\(s\) not found|.*strict mode violation)/m.test(message)
@@ -60,6 +68,11 @@ export function wasCancelled(errorText: string): boolean {
   return /ERR_ABORTED|ERR_BLOCKED_BY_CLIENT|NS_BINDING_ABORTED|NS_ERROR_(?:ABORT|FAILURE)|(?<!Operation was )cancell?ed|Blocked by Web Inspector/i.test(
     errorText,
   );
+}
+
+/** The status with which a socket's handshake was refused, from Chromium's words or Playwright's. */
+export function socketStatus(error: string): number | undefined {
+  return Number(/: ([45]\d\d)$/.exec(error)?.[1]) || undefined;
 }
 
 /**

@@ -25,6 +25,7 @@ export function steadyMs(): number {
 /** The clock of one attempt at a test. It never goes back, and leaves out its pauses. */
 class AttemptClock {
   #offsetMs = realNow() - steadyMs();
+  readonly beganMs = Math.round(this.#offsetMs + steadyMs());
   #latestMs = 0;
   #pauses = 0;
   #pausedAtMs = 0;
@@ -35,6 +36,12 @@ class AttemptClock {
     const atMs = isPartOfPause && this.#pauses > 0 ? this.#pausedAtMs : steadyMs();
     this.#latestMs = Math.max(this.#latestMs, Math.round(this.#offsetMs + atMs));
     return this.#latestMs;
+  }
+
+  /** To a tenth of a millisecond, so that what happens one after the other has two times. */
+  elapsedMs(): number {
+    const atMs = this.#pauses > 0 ? this.#pausedAtMs : steadyMs();
+    return Math.max(0, Math.round((this.#offsetMs + atMs - this.beganMs) * 10) / 10);
   }
 
   pause(): void {
@@ -61,7 +68,7 @@ let clock = new AttemptClock();
 export function keepSteadyTime(): void {
   onWorkerEvent('testBegin', (test) => {
     clock = new AttemptClock();
-    test.startWallTime = clock.now();
+    test.startWallTime = clock.beganMs;
   });
   onWorkerEvent('stepBegin', (step) => {
     step.wallTime = clock.now(step.category === 'pw:api');
@@ -69,6 +76,11 @@ export function keepSteadyTime(): void {
   onWorkerEvent('stepEnd', (step) => {
     step.wallTime = clock.now();
   });
+}
+
+/** The time since the running attempt began, on the clock of its steps. */
+export function attemptMs(): number {
+  return clock.elapsedMs();
 }
 
 /** The time until the returned function is called is ours, and counts for neither the running test nor its steps. */

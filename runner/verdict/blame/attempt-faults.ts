@@ -4,7 +4,7 @@ import type { ReportedResult } from '../../../docker/protocol/frames.ts';
 import type { HealthReport, ReachedLimit, Stall } from '../../../docker/protocol/health.ts';
 import { Fault } from '../../fault.ts';
 import type { EndedAttempt } from '../../harvest/journal.ts';
-import { badAnswer } from '../cause.ts';
+import { badAnswersIn } from '../../log/bad-answers.ts';
 import { errorText } from '../error-text.ts';
 import { type Circumstances, limitFault } from './job-faults.ts';
 import { lfsPointerFault } from './lfs-pointers.ts';
@@ -88,7 +88,8 @@ const RULES: Rule[] = [
 ];
 
 /** The fault behind an attempt, if the site is not to blame for it. */
-export function attemptFault({ result, health = {} }: EndedAttempt, context: Context): Fault | undefined {
+export function attemptFault(attempt: EndedAttempt, context: Context): Fault | undefined {
+  const { result, health = {} } = attempt;
   // Even a pass says nothing of the site then, since the page that it saw may have been the proxy's.
   if (health.proxy) return new Fault('proxy', health.proxy.message, health.proxy);
   if (result.status === 'passed' || result.status === 'skipped') return undefined;
@@ -98,7 +99,7 @@ export function attemptFault({ result, health = {} }: EndedAttempt, context: Con
     health,
     first: result.errors.find(({ kind }) => kind !== 'preface'),
     error: errorText(result.errors.slice(0, 1), context.redactor),
-    siteAnsweredWell: context.seesAnswers && !badAnswer(result),
+    siteAnsweredWell: context.seesAnswers && !hadBadAnswer(attempt),
   };
   return RULES.map((rule) => rule(failed)).find(Boolean) || undefined;
 }
@@ -144,4 +145,8 @@ function missingBrowser(wanted: ReportedError['browser'], { place, matchingImage
   return new Fault('browser', `${name ? `The browser ${browser}` : 'The browser'} is not installed in ${place}.`, {
     remedy: `Choose another browser or image, or add it with: npx playwright install${name ? ` ${browser}` : ''}`,
   });
+}
+
+function hadBadAnswer({ result, log }: EndedAttempt): boolean {
+  return (result.failure?.request?.status ?? 0) >= 400 || (log !== undefined && badAnswersIn(log).length > 0);
 }

@@ -47,7 +47,7 @@ function failedLoading({ journal }: Execution): JournalAttempt[] {
   const { errors, failure, health, node, playwright, setup, tests, firstFrameAtMs } = journal;
   if (node === undefined || tests.size > 0 || setup.attempts.some(({ result }) => result?.status !== 'passed'))
     return [];
-  const attempt = { beganAtMs: firstFrameAtMs, steps: [], health };
+  const attempt = { beganAtMs: firstFrameAtMs, steps: [], events: [], health };
   if (playwright === undefined) return [attempt];
   const thrown = errors.filter(({ kind }) => kind !== 'no-tests');
   return thrown.length > 0 && thrown.every(isLoadError)

@@ -48,7 +48,9 @@ const replanned = (frames: Frame[], change: Partial<PlannedTest>): Frame[] =>
 const memory = (shares = {}): HealthReport => ({ limit: { kind: 'memory', browserShare: 0, testShare: 0, ...shares } });
 const NO_MEMORY: Attempt = ['fails', {}, memory()];
 const stalled = (lostMs: number): HealthReport => ({ stall: { kind: 'starved', lostMs, ofMs: 10_000 } });
-const ANSWERED_500 = { answers: { api: { method: 'GET', url: 'http://shop.test/', status: 500 } } };
+const ANSWERED_500 = {
+  failure: { cause: 'script', waitedMs: 5000, request: { url: 'http://shop.test/', status: 500 } },
+};
 const REJECTED = { errors: [reportedError({ message: 'Error: page.fill: value: expected string, got null' })] };
 
 test.each<[string, Attempt[], string]>([

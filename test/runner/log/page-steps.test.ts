@@ -1,28 +1,48 @@
 import { expect, test } from 'vitest';
 import type { Frame } from '../../../docker/protocol/frames.ts';
 import { CODE_WAIT_STEP, SET_UP_CODE_WAIT_STEP } from '../../../docker/protocol/one-time-codes.ts';
-import type { Visit } from '../../../docker/protocol/visits.ts';
 import { StateStore } from '../../../plugin/state/store.ts';
 import { outOfTime } from '../../../runner/deadline.ts';
+import { call, events, type Logged, navigation, shown, UNANSWERED } from '../../support/event-log.ts';
 import { tempDir } from '../../support/files.ts';
 import { attempt, begun, FINISHED, failing, harvested, plan } from '../../support/frames.ts';
 import { reported } from '../../support/report.ts';
 
-const visits = (...list: [path: string, startMs: number, more?: Partial<Visit>][]): Frame => ({
-  type: 'visits',
-  id: 't',
-  visits: list.map(([path, startMs, more]) => ({ url: `http://shop.test${path}`, startMs, arrived: true, ...more })),
-});
+const logged = (...entries: Logged[]): Frame => events('t', entries, { wantsPageSteps: true });
+const visits = (...list: [path: string, atMs: number][]): Frame => logged(...list.map((visit) => shown(...visit)));
 const run = (...frames: (Frame | Frame[])[]) => [plan(['t']), ...frames, FINISHED];
 const phasesIn = (...harvest: Parameters<typeof harvested>) =>
   harvested(...harvest).tests[0].phases.map(({ name, status, seconds }) => `${name} ${status} ${seconds}`);
 
 test('a page that never came is a phase only if the test failed while waiting for it', () => {
-  const ending = (result: object, more: Partial<Visit>) =>
-    phasesIn(run(attempt('t', result), visits(['/', 100], ['/pay', 600, { arrived: false, ...more }])));
+  const ending = (result: object, more: object) =>
+    phasesIn(run(attempt('t', result), logged(shown('/', 100), navigation('/pay', 600, { ...UNANSWERED, ...more }))));
   expect(ending(failing('No'), {})).toEqual(['/ passed 0.5', '/pay failed 0.4']);
-  expect(ending(failing('No'), { cancelledMs: 700 })).toEqual(['/ failed 0.9']);
+  expect(ending(failing('No'), { cancelled: true, endMs: 700 })).toEqual(['/ failed 0.9']);
+  expect(ending(failing('No'), { failure: 'Operation was cancelled', endMs: 700 })).toEqual([
+    '/ passed 0.5',
+    '/pay failed 0.4',
+  ]);
   expect(ending({}, {})).toEqual(['/ passed 0.9']);
+});
+
+test('a phase begins with its first request, and has the name that the redirects lead to', () => {
+  const log = logged(
+    navigation('/old', 100),
+    navigation('/new', 200, { redirectedFrom: 0 }),
+    shown('/new', 300),
+    shown('/new', 400),
+  );
+  expect(phasesIn(run(attempt('t'), log))).toEqual(['/new passed 0.9']);
+});
+
+test('a window that opens by itself takes neither the blame nor the time of the page that the test is on', () => {
+  const opened = [shown('/', 0), shown('/advert', 300, 1)];
+  const failed = (...more: Logged[]) => phasesIn(run(attempt('t', failing('No')), logged(...opened, ...more)));
+  expect(failed(call(100, { endMs: 999, failed: true }))).toEqual(['/ failed 1']);
+  expect(failed(call(100, { endMs: 900 }))).toEqual(['/ failed 0.9', '/advert passed 0.1']);
+  expect(failed(call(100), call(400, { page: 1 }))).toEqual(['/ passed 0.3', '/advert failed 0.7']);
+  expect(failed(call(400, { page: 1 }), call(600))).toEqual(['/ failed 0.7', '/advert passed 0.3']);
 });
 
 test('a test that the deadline cuts off fails on the page that it was on', () => {
@@ -30,10 +50,13 @@ test('a test that the deadline cuts off fails on the page that it was on', () =>
   expect(phasesIn(frames, { fault: outOfTime(60_000, '') })).toEqual(['/ passed 1', '/pay failed 39']);
 });
 
-test('visits that a test has forged cost only their phases', () => {
-  for (const forged of [null, 'text', [null, 5, { url: {}, startMs: 'x' }]]) {
-    expect(phasesIn(run(attempt('t'), { type: 'visits', id: 't', visits: forged } as Frame))).toEqual([]);
+test('failures that each end on a new page leave a few phases in all', async () => {
+  const [state, names] = [new StateStore(tempDir()), new Set()];
+  for (const slug of ['red-hat', 'blue-mug', 'old-lamp', 'new-sofa', 'big-rug', 'red-hat']) {
+    const { agents } = await reported(run(attempt('t', failing('No')), visits([`/offers/${slug}`, 0])), { state });
+    for (const { name } of agents[0].modules) if (/^Phase .* status$/.test(name)) names.add(name.split(' ')[1]);
   }
+  expect([...names]).toEqual(['/offers/red-hat', '/offers/blue-mug', '/offers/:id']);
 });
 
 test('a page that only a failure led to recovers with the test', async () => {
