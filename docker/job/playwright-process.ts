@@ -8,17 +8,11 @@ import { ARGS_FD, EVENTS_FD, NO_PLAYWRIGHT_EXIT_CODE, type Renewed } from '../pl
 import { clipStart } from '../protocol/clip.ts';
 import type { Frame } from '../protocol/frames.ts';
 import { JobFault } from '../protocol/job-fault.ts';
-import type { Reuse } from '../protocol/reuse.ts';
+import { JOB } from '../protocol/job-spec.ts';
+import type { Reuse } from '../protocol/keeper.ts';
 import type { Launch } from './launch.ts';
 
 const OUTPUT_TAIL_LENGTH = 8000;
-
-/** What a kept container adds to a launch. */
-export interface Keeping {
-  reuse: Reuse;
-  /** Describes a browser to start ahead. */
-  browserFile?: string;
-}
 
 /** Playwright's runner as a child. It is apart from the job's program because a test file can hang it while loading. */
 export class PlaywrightProcess {
@@ -30,9 +24,9 @@ export class PlaywrightProcess {
   readonly #lines: AsyncIterator<string>;
   readonly #exited: Promise<unknown[]>;
 
-  constructor({ cwd, env }: Launch, { reuse, browserFile = '' }: Keeping = { reuse: 'never' }) {
-    const launcher = join(__dirname, 'launcher.cjs');
-    this.#child = spawn(process.execPath, [launcher, reuse, browserFile], {
+  constructor({ cwd, env }: Launch, reuse?: Reuse) {
+    const launcher = join(__dirname, JOB.library, 'launcher.cjs');
+    this.#child = spawn(process.execPath, reuse ? [launcher, reuse] : [launcher], {
       cwd,
       env,
       detached: true,
@@ -47,10 +41,6 @@ export class PlaywrightProcess {
       });
     }
     offerToOomKiller(this.#child.pid);
-  }
-
-  get alive(): boolean {
-    return this.#child.exitCode === null && this.#child.signalCode === null;
   }
 
   /** Runs `playwright test` with `args`, and hands over each of our reporter's frames. */

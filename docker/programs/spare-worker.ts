@@ -1,25 +1,25 @@
-/**
- * A Playwright worker in waiting. The one that is started ahead gets `REUSE FILE`, and also starts the browser that FILE
- * describes, if it is not empty.
- */
+/** `node spare-worker.cjs [REUSE]`: a Playwright worker in waiting. With REUSE it waits again after each clean run. */
 import { once } from 'node:events';
 import { createRequire } from 'node:module';
 import { useCodeCache } from '../playwright/internals/code-cache.ts';
 import { findPlaywright, type PlaywrightPackage, preload } from '../playwright/internals/playwright-package.ts';
-import { KeptBrowser } from '../playwright/internals/reuse/kept-browser.ts';
+import { keepBrowser } from '../playwright/internals/reuse/kept-browser.ts';
 import { Renewal } from '../playwright/internals/reuse/renewal.ts';
-import { spareBrowser } from '../playwright/internals/spare-browser.ts';
+import { SideEffects } from '../playwright/internals/reuse/side-effects.ts';
 import type { Handover, Stopped } from '../playwright/internals/spare-worker.ts';
 import { onWorkerEvent } from '../playwright/internals/worker-events.ts';
-import type { Reuse } from '../protocol/reuse.ts';
+import type { Reuse } from '../protocol/keeper.ts';
 
-const [reuse = 'never', browserFile] = process.argv.slice(2) as [Reuse?, string?];
+const FILES = ['lib/common/index.js', 'test.js'];
 
-if (browserFile !== undefined) spareBrowser(browserFile);
+const reuse = process.argv[2] as Reuse | undefined;
 useCodeCache();
 const found = findPlaywright(process.cwd());
-if (found) preload(found, ['lib/common/index.js', 'test.js']);
-void (found && reuse !== 'never' ? workAgainAndAgain(found) : becomeWorker());
+if (found && reuse) void workAgainAndAgain(found, reuse);
+else {
+  if (found) preload(found, FILES);
+  void becomeWorker();
+}
 
 async function becomeWorker(): Promise<void> {
   const [{ entry, cwd, env }] = (await once(process, 'message')) as [Handover];
@@ -32,20 +32,21 @@ async function becomeWorker(): Promise<void> {
 }
 
 /** After a failed test it ends like any worker, so that a retry gets a new process and a new browser. */
-async function workAgainAndAgain(playwright: PlaywrightPackage): Promise<void> {
-  let allPassed: boolean | undefined;
+async function workAgainAndAgain(playwright: PlaywrightPackage, mode: Reuse): Promise<void> {
+  const effects = new SideEffects();
+  preload(playwright, FILES);
+  let allPassed = true;
   onWorkerEvent('testEnd', (end) => {
     const { status, expectedStatus } = end as { status?: string; expectedStatus?: string };
-    allPassed = allPassed !== false && status !== undefined && (status === expectedStatus || status === 'skipped');
+    allPassed &&= status !== undefined && (status === expectedStatus || status === 'skipped');
   });
-  const browser = new KeptBrowser(playwright);
-  const renewal = new Renewal(playwright, reuse);
+  keepBrowser(playwright, effects);
+  const renewal = new Renewal(playwright, mode, effects, FILES);
   for (;;) {
-    const stopped = renewal.exit(() => allPassed === true);
+    const stopped = renewal.exit(() => allPassed);
     await becomeWorker();
     await stopped;
-    const obstacle = browser.obstacle ?? (await renewal.renew(['test.js']));
-    if (obstacle) return void process.send?.({ spare: 'spent', obstacle } satisfies Stopped, () => process.exit(0));
-    process.send?.({ spare: 'renewed' } satisfies Stopped);
+    const report = await renewal.renew();
+    process.send?.({ report } satisfies Stopped, () => report.obstacle && process.exit(0));
   }
 }

@@ -1,7 +1,7 @@
 import type { Backend } from '../../runner/backends/backend.ts';
 import { dockerBackend } from '../../runner/backends/docker/docker-backend.ts';
 import type { EngineSettings } from '../../runner/backends/docker/engine-worker.ts';
-import type { Keeping } from '../../runner/backends/docker/kept-container.ts';
+import type { KeepOptions } from '../../runner/backends/docker/kept-container.ts';
 import type { HostPlaywright } from '../../runner/backends/host/host-playwright.ts';
 import type { Scope } from '../../runner/scope.ts';
 import type { StateStore } from '../state/store.ts';
@@ -17,9 +17,9 @@ export interface BackendOptions {
   state: StateStore;
   /** Runs on this machine with no container. Only a flag can ask for it, never a task. */
   host?: HostPlaywright;
-  /** With `keep_warm`, how long the container waits for the next run. Without this it is not kept. */
+  /** How long a kept container waits for the next run. Without this it is not kept. */
   idleMs?: number;
-  /** The tests are being edited, so with `reuse_browser` an edit does not start Playwright afresh. */
+  /** The tests are being edited, so an edit does not replace a kept container. */
   editing?: boolean;
   /** Somebody is waiting for the result, so the run goes to the front of the engine's queue. */
   urgent?: boolean;
@@ -37,7 +37,7 @@ export async function openBackend(task: Task, worker: Worker, options: BackendOp
     const { swarmBackend } = await import('../../runner/backends/swarm/swarm-backend.ts');
     return swarmBackend(engine, keep_warm || reuse_browser, scope);
   }
-  return dockerBackend(engine, keeping(task, options), scope);
+  return dockerBackend(engine, keepOptions(task, options), scope);
 }
 
 function engineSettings(task: Task, worker: Worker, { state, urgent }: BackendOptions, scope: Scope): EngineSettings {
@@ -68,12 +68,12 @@ function engineSettings(task: Task, worker: Worker, { state, urgent }: BackendOp
   };
 }
 
-function keeping({ settings }: Task, { idleMs, editing }: BackendOptions): Keeping | undefined {
+function keepOptions({ settings }: Task, { idleMs, editing }: BackendOptions): KeepOptions | undefined {
   if (!(settings.keep_warm || settings.reuse_browser) || idleMs === undefined) return undefined;
   const open = Object.entries(settings)
     .filter(([key]) => !(SETTINGS[key as SettingKey] as Setting).secret)
     // An address, as in `project` and `control_url`, may hold a password or a token.
     .map(([key, value]) => [key, String(value).replace(/(?<=:\/\/).*@|\?.*/g, '')]);
-  const reuse = settings.reuse_browser ? (editing ? 'across-edits' : 'until-edit') : 'never';
+  const reuse = editing ? 'across-edits' : 'until-edit';
   return { idleMs, reuse, memoryPercent: settings.kept_memory_percent, identity: [VERSION, open] };
 }

@@ -17,9 +17,9 @@ const WATCH_IDLE_MS = 30 * 60_000;
 /** `path` is the test file or the project folder. */
 export function taskFor(args: TestArgs, path: string): Promise<Task> {
   const files = taskFiles(args, `test ${args.role ?? basename(args.path)} ${process.pid}`, path);
-  // Only --watch keeps a container, and it reuses the browser if the task does.
-  const keeping = args.watch ? { keep_warm: true } : { keep_warm: false, reuse_browser: false };
-  return readTask({ ...files, flags: [...projectSettings(args), ...Object.entries(keeping)] });
+  // Only --watch keeps a container, whatever the task says.
+  const kept = { keep_warm: false, reuse_browser: args.watch === true };
+  return readTask({ ...files, flags: [...projectSettings(args), ...Object.entries(kept)] });
 }
 
 /** The run ends early once `cut` aborts, with what cut it as the reason. */

@@ -4,8 +4,8 @@ import type { SettingKey } from '../task/settings.ts';
 export interface Step {
   title: string;
   columns: 1 | 2;
-  /** Drawn first, and only for a remote worker or location. */
-  remoteFields?: readonly FieldKey[];
+  /** The options of `wizard-step` that draw further fields ahead of these, each with the saved field that it reads. */
+  drawnFrom?: Readonly<Record<string, SettingKey>>;
   fields: readonly FieldKey[];
 }
 
@@ -43,7 +43,7 @@ export const STEPS: readonly Step[] = [
   {
     title: 'Worker setup',
     columns: 2,
-    remoteFields: SSH_FIELDS,
+    drawnFrom: { 'worker-mode-file': 'worker_mode', 'locations-file': 'locations' },
     fields: ['scheduler', 'max_concurrent', 'kept_memory_percent', 'docker_network'],
   },
   {
@@ -93,6 +93,7 @@ export const STEPS: readonly Step[] = [
   {
     title: 'Advanced setup',
     columns: 2,
+    drawnFrom: { 'keep-warm-file': 'keep_warm', 'reuse-browser-file': 'reuse_browser' },
     fields: [
       'advanced_timeouts',
       'action_timeout',
@@ -101,8 +102,6 @@ export const STEPS: readonly Step[] = [
       'run_timeout',
       'retries',
       'memory_limit_mb',
-      'keep_warm',
-      'reuse_browser',
       'override_container',
       'proxy',
       'debug',

@@ -9,15 +9,18 @@ export function program(name: string, folder = ''): { path: string; content: str
   return { path: folder ? `${folder}/${name}` : name, content };
 }
 
-/** What the job's program starts. They lie beside it, in a kept container too. */
-export const CHILD_PROGRAMS: readonly string[] = ['launcher.cjs', 'spare-worker.cjs', 'shrink.cjs', 'control.cjs'];
-
-/** The programs in every job's folder. A kept container dates a delivery by the first. */
+/** The programs in every job's folder. */
 export const PROGRAMS: readonly JobFile[] = [
-  ...[JOB.program, ...CHILD_PROGRAMS].map((name) => program(name)),
-  ...['config.cjs', 'reporter.cjs', 'setup-mark.cjs', 'shared-tests.cjs', 'page-probe.cjs'].map((name) =>
-    program(name, JOB.library),
-  ),
+  ...[JOB.program, 'shrink.cjs', 'control.cjs'].map((name) => program(name)),
+  ...[
+    'launcher.cjs',
+    'spare-worker.cjs',
+    'config.cjs',
+    'reporter.cjs',
+    'setup-mark.cjs',
+    'shared-tests.cjs',
+    'page-probe.cjs',
+  ].map((name) => program(name, JOB.library)),
   { ...program('library.cjs'), path: `${JOB.package}/index.js` },
   { path: `${JOB.package}/package.json`, content: '{}\n' },
 ];

@@ -78,10 +78,10 @@ function startingValue(setting: Setting): string {
 }
 
 function stepEntries(step: Step, index: number): IniEntry[] {
-  const script = `'_runner_' wizard-step --worker-mode-file '${fileMacro('worker_mode')}' --locations-file '${fileMacro('locations')}'`;
+  const options = Object.entries(step.drawnFrom ?? {}).map(([option, key]) => `--${option} '${fileMacro(key)}'`);
   return numbered(index, {
     name: step.title,
-    ...(step.remoteFields && { script_data_fields: script }),
+    ...(step.drawnFrom && { script_data_fields: `'_runner_' wizard-step ${options.join(' ')}` }),
     custom_fields: sectionName(step),
     fields_columns: step.columns,
   });

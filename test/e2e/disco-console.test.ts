@@ -5,7 +5,7 @@ import { beforeAll, beforeEach, describe, expect, onTestFinished, vi } from 'vit
 import { NOT_SEALED, openPassword } from '../../plugin/task/password.ts';
 import { DISCO } from '../../scripts/package/disco.ts';
 import { tempDir, writeTree } from '../support/files.ts';
-import { refusals } from '../support/pandora/definition.ts';
+import { type Row, refusals } from '../support/pandora/definition.ts';
 import { type Installation, install } from '../support/pandora/installation.ts';
 import { phpTest } from '../support/pandora/php.ts';
 import { Wizard } from '../support/pandora/wizard.ts';
@@ -46,6 +46,24 @@ phpTest("each copy's programs are closed to other users by their first use", () 
     expect(modes()).toEqual([0o755, 0o755]);
   }
 });
+
+phpTest.each([
+  ['0', '0', ['_reuseBrowser_: checkbox']],
+  ['', '1', ['_reuseBrowser_: checkbox']],
+  ['1', '0', ['_keepWarm_: checkbox']],
+  ['1', '1', ['_reuseBrowser_: checkbox', '_keepWarm_: hidden, and saved as 0']],
+])(
+  'a task with keep_warm "%s" and reuse_browser "%s" has one switch, which is on if either is',
+  (warm, reuse, drawn) => {
+    const wizard = new Wizard(pandora);
+    Object.assign(wizard.macros, { _keepWarm_: warm, _reuseBrowser_: reuse });
+    const fields = wizard.fields('Advanced setup').filter(({ macro }) => /keepWarm|reuseBrowser/.test(`${macro}`));
+    const kindOf = ({ type, show_on_true, select_data }: Row) =>
+      show_on_true ? `hidden, and saved as ${Object.keys(select_data ?? {})}` : type;
+    expect(fields.map((field) => `${field.macro}: ${kindOf(field)}`)).toEqual(drawn);
+    expect(fields[0]?.name).toBe('Keep the container');
+  },
+);
 
 describe('Worker setup', () => {
   const sshFields = (wizard: Wizard) => wizard.fields('Worker setup').filter(({ macro }) => /^_ssh/.test(`${macro}`));

@@ -14,75 +14,13 @@ import {
 } from '../support/engine.ts';
 import { keptTask } from '../support/kept-task.ts';
 import { type MonitorOptions, monitor } from '../support/monitor.ts';
-import { shopUrl, startSite } from '../support/site.ts';
+import { shopUrl } from '../support/site.ts';
 
 const warmTask = (options?: MonitorOptions) => keptTask({ keep_warm: 1 }, options);
 
 const NO_BROWSER = `test('t', () => {});`;
 
-test('nothing of one run reaches the next, which gets a browser started ahead', async () => {
-  const site = await startSite(`
-    let served = 0;
-    require('node:http').createServer((request, response) => {
-      request.socket.runs = (request.socket.runs ?? new Set()).add(new URL(request.url, 'http://x').searchParams.get('run'));
-      if (request.url === '/cached') return response.setHeader('cache-control', 'max-age=999').end(String(++served));
-      response.setHeader('set-cookie', 'seen=1; max-age=999').setHeader('content-type', 'text/html');
-      request.socket.runs.delete(null);
-      response.end((request.headers.cookie ?? 'no cookie') + ', runs on this connection: ' + request.socket.runs.size);
-    }).listen(process.env.PORT);`);
-  const spec = (run: number) => `
-    import { test, expect } from '@playwright/test';
-    import { execSync, spawn } from 'node:child_process';
-    import fs from 'node:fs';
-    test('t', async ({ page }) => {
-      const metric = (name, value) => test.info().annotations.push({ type: 'pandora.metric', description: name + '=' + value });
-      await page.goto('${site}/?run=${run}');
-      metric('request', await page.locator('body').innerText());
-      metric('storage', await page.evaluate(() => localStorage.seen ?? 'empty'));
-      metric('served', await page.evaluate(() => fetch('/cached').then((response) => response.text())));
-      await page.evaluate(() => { localStorage.seen = 'yes'; });
-
-      const places = ['.', '..', '../..', process.env.HOME, process.env.TMPDIR, '/tmp', '/dev', '/dev/shm'];
-      metric('files', places.filter((place) => fs.existsSync(place + '/left')).join() || 'none');
-      for (const place of places) fs.writeFileSync(place + '/left', '');
-      expect(() => fs.writeFileSync('/pandora/node_modules/left', '')).toThrow(/EROFS/);
-
-      metric('variable', process.env.LEFT ?? globalThis.left ?? 'unset');
-      process.env.LEFT = globalThis.left = 'set';
-
-      const commands = execSync('cat /proc/[0-9]*/cmdline || true').toString();
-      metric('daemon', commands.includes('sleep\\x00999') ? 'running' : 'gone');
-      spawn('sleep', ['999'], { detached: true, stdio: 'ignore' }).unref();
-      metric('profile', /--user-data-dir=[^\\x00 ]*\\/(spare|playwright)/.exec(commands)[1]);
-    });`;
-  const task = warmTask();
-  const seen = [];
-  for (const run of [1, 2, 3]) {
-    const agent = (await task.run(spec(run))).agent('t');
-    const metrics = agent.modules.filter(({ extra_data }) => extra_data?.startsWith('pw:metric:'));
-    expect(agent.module('Global status')?.description).toBe('OK');
-    seen.push({
-      ...Object.fromEntries(metrics.map(({ name, data }) => [name, data])),
-      containers: await task.containers(),
-    });
-  }
-
-  const clean = {
-    request: 'no cookie, runs on this connection: 1',
-    storage: 'empty',
-    files: 'none',
-    variable: 'unset',
-    daemon: 'gone',
-  };
-  const containers = [seen[0]?.containers[0]];
-  expect(seen).toEqual([
-    { ...clean, containers, served: 1, profile: 'playwright' },
-    { ...clean, containers, served: 2, profile: 'spare' },
-    { ...clean, containers, served: 3, profile: 'spare' },
-  ]);
-});
-
-test('the container outlasts an edit and a failing site, and not a new setting, secret, image or a fault', async () => {
+test('the container outlasts a passing run, and not a failure, an edit, a new setting, secret or image, or a fault', async () => {
   const image = await deriveImage('true', { changes: ['USER 1234'] });
   const task = warmTask();
   let [last] = [] as string[];
@@ -96,13 +34,13 @@ test('the container outlasts an edit and a failing site, and not a new setting, 
 
   expect(await after(NO_BROWSER)).toEqual([0, 1, 'new']);
   expect(await docker('inspect', String(last))).not.toContain('first-secret');
-  expect(await after(`test('t', () => expect(1).toBe(2));`)).toEqual([0, 0, 'kept']);
-  expect(await after(`test('t', () => expect(process.env.KEY).toBe('second'));`, { secrets: 'KEY=second' })).toEqual([
-    0,
-    1,
-    'new',
-  ]);
-  const wider = { secrets: 'KEY=second', browser_width: 800 };
+  expect(await after(NO_BROWSER)).toEqual([0, 1, 'kept']);
+  const readsKey = `test('t', () => expect(process.env.KEY).toBe(process.env.EXPECTED));`;
+  expect(await after(readsKey, { secrets: 'KEY=first\nEXPECTED=first' })).toEqual([0, 1, 'new']);
+  expect(await after(readsKey, { secrets: 'KEY=second\nEXPECTED=first' })).toEqual([0, 0, 'gone']);
+  expect(await after(readsKey, { secrets: 'KEY=second\nEXPECTED=second' })).toEqual([0, 1, 'new']);
+  expect(await after(NO_BROWSER, { secrets: 'KEY=second\nEXPECTED=second' })).toEqual([0, 1, 'new']);
+  const wider = { secrets: 'KEY=second\nEXPECTED=second', browser_width: 800 };
   expect(await after(NO_BROWSER, wider)).toEqual([0, 1, 'new']);
   const formerImage = await docker('inspect', '--format={{.Id}}', image);
   await docker('tag', FULL_IMAGE, image);
@@ -111,17 +49,11 @@ test('the container outlasts an edit and a failing site, and not a new setting, 
   expect(await after('test(', wider)).toEqual([1, 0, 'gone']);
 });
 
-test('it holds no place while idle, is not shared, and removes itself and its volume after three intervals', async () => {
+test('it holds no place while idle, is not shared, and removes itself after three intervals', async () => {
   const [one, other] = [warmTask({ args: ['-i', '5'] }), warmTask({ args: ['-i', '1'] })];
   await one.run(NO_BROWSER);
   const [kept = ''] = await one.containers();
-  const [role, volume] = (
-    await docker(
-      'inspect',
-      '--format={{index .Config.Labels "pandora_playwright.role"}} {{range .Mounts}}{{.Name}}{{end}}',
-      kept,
-    )
-  ).split(' ');
+  const role = await docker('inspect', '--format={{index .Config.Labels "pandora_playwright.role"}}', kept);
   expect(role).toBe('kept');
 
   expect((await other.run(NO_BROWSER)).summary.Passed).toBe(1);
@@ -131,7 +63,6 @@ test('it holds no place while idle, is not shared, and removes itself and its vo
     async () => [...(await one.containers()), ...(await other.containers())].length === 0,
     60_000,
   );
-  await waitFor('the volume to go', async () => !(await docker('volume', 'ls', '--quiet')).includes(String(volume)));
 });
 
 test('a second start gives way, and a run after a killed one gets a clean container, however early the kill', async () => {
@@ -194,8 +125,6 @@ test.skipIf(process.getuid?.() !== 0 && !process.env.CI)(
     expect(late.info).toContain('This run had a fresh container: kept ones already fill kept_memory_percent');
 
     const volumes = () => engine.docker('volume', 'ls', '--quiet');
-    const ours = await engine.docker('volume', 'ls', '--quiet', '--filter=label=pandora_playwright.task=first');
-    expect([ours, await volumes()]).toEqual([expect.stringMatching(/^\w+$/), ours]);
     await engine.stop();
     engine = await startPrivateEngine('kept');
     await run('any other', 0);

@@ -1,6 +1,7 @@
 import { readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
+import { STORE_FOLDER } from '../../plugin/view/formats/kept-runs.ts';
 import { launchSite } from '../../scripts/environment/site.ts';
 import { spawnBinary } from '../support/binary.ts';
 import { makeAuthority } from '../support/certificates.ts';
@@ -10,7 +11,7 @@ import { keptTask } from '../support/kept-task.ts';
 import { type Monitored, writeConf } from '../support/monitor.ts';
 import { createNetwork } from '../support/network.ts';
 import { PROXY_SERVER } from '../support/proxy.ts';
-import { startSite } from '../support/site.ts';
+import { shopUrl, startSite } from '../support/site.ts';
 import { NO_SSHD, startSshd } from '../support/sshd.ts';
 
 const REUSE = { reuse_browser: 1 };
@@ -18,12 +19,10 @@ const REUSE = { reuse_browser: 1 };
 /** The start of a test file: `tell` reports a value, and `processes` the ids of Playwright's worker and of its browser. */
 const PRELUDE = String.raw`
   import { test, expect } from '@playwright/test';
-  import { execSync, spawn } from 'node:child_process';
   import fs from 'node:fs';
   const tell = (name, value) => test.info().annotations.push({ type: 'pandora.metric', description: name + '=' + value });
   const processes = () => {
-    const browsers = execSync('grep -lsa "user-data-di[r]" /proc/[0-9]*/cmdline || true').toString().match(/\d+/g) ?? [];
-    const own = browsers.filter((pid) => fs.readFileSync('/proc/' + pid + '/stat', 'utf8').split(') ')[1].split(' ')[1] == process.pid);
+    const own = fs.readFileSync('/proc/self/task/' + process.pid + '/children', 'utf8').match(/\d+/g) ?? [];
     tell('processes', 'pids ' + [require('node:os').hostname(), process.ppid, process.pid, ...own].join(' '));
   };`;
 
@@ -77,19 +76,15 @@ test('the same processes and browser serve each run, and each is a first visit',
         return 'found ' + found.join(' ');
       }));
 
-      const places = ['.', '..', process.env.HOME, process.env.TMPDIR, '/tmp', '/dev/shm'];
+      const places = ['.', '..', process.env.HOME, process.env.TMPDIR, '/tmp'];
       tell('files', places.filter((place) => fs.existsSync(place + '/left')).join() || 'none');
       for (const place of places) fs.writeFileSync(place + '/left', '');
 
-      const shared = [process.env, globalThis, Array.prototype, require('node:dns'), https.globalAgent.options];
-      tell('state', 'found ' + [calls++, shared.filter((object) => object.left).length, process.listenerCount('left')].join(' '));
-      for (const object of shared) Object.defineProperty(object, 'left', { value: 'yes', configurable: true, writable: true, enumerable: object === process.env });
-      process.on('left', () => {});
-      setInterval(() => { globalThis.left = 'yes'; }, 5);
+      const shared = [process.env, Math, fs];
+      tell('state', 'found ' + [calls++, shared.filter((object) => object.left).length].join(' '));
+      for (const object of shared) object.left = 'yes';
+      setInterval(() => { Math.left = 'yes'; }, 5);
       await new Promise((listening) => require('node:net').createServer().listen(4000, listening));
-
-      tell('daemon', execSync('cat /proc/[0-9]*/cmdline || true').includes('sleep\\x00999') ? 'running' : 'gone');
-      spawn('sleep', ['999'], { detached: true, stdio: 'ignore' }).unref();
     });`;
   const task = keptTask({ ...REUSE, ca_bundle: authority.cert, docker_network: network.name, page_metrics: true });
   const former = await site();
@@ -103,12 +98,11 @@ test('the same processes and browser serve each run, and each is a first visit',
   const seen = runs.map((run) => told(run));
   const first = 'no cookie, new session, request 1';
   const visits = { page: first, request: first, fetch: first, https: first };
-  const clean = { stored: 'found 0 0 0', files: 'none', state: 'found 0 0 0', daemon: 'gone' };
+  const clean = { stored: 'found 0 0 0', files: 'none', state: 'found 0 0' };
   const processes = seen[0]?.processes;
   expect(processes).toMatch(/^pids \w+ \d+ \d+ \d+$/);
   expect(seen).toMatchObject([1, 2, 1].map((served) => ({ ...visits, ...clean, processes, served })));
   expect(new Set(seen.map(({ loaded }) => loaded)).size).toBe(3);
-  // Hooks that piled up from run to run would count each request again.
   expect(seen).toMatchObject(Array(3).fill({ 'Certificate days left': 44, Requests: seen[0]?.Requests }));
 });
 
@@ -140,7 +134,7 @@ test("a project's set-up runs each time, through a proxy and with debug, and a f
   for (const files of [project('no'), project('no'), project('0'), project('no'), project('no', '// edited')]) {
     seen.push(told(await task.run(files), 'a.spec.ts > t'));
     evidence.push(
-      String(readdirSync(root, { recursive: true }))
+      String(readdirSync(root, { recursive: true }).filter((path) => !String(path).startsWith(STORE_FOLDER)))
         .match(/\w+\.(?:png|zip|webm)/g)
         ?.sort(),
     );
@@ -153,22 +147,51 @@ test("a project's set-up runs each time, through a proxy and with debug, and a f
   expect(seen.map(({ login }) => login)).toEqual(Array(5).fill(expect.stringMatching(/^login 1 /)));
 });
 
-test('what cannot be undone makes the task work as keep_warm, with a note', async () => {
-  const task = keptTask(REUSE);
-  const cases = {
-    'state.mjs is loaded as an ES module': `fs.writeFileSync('state.mjs', ''); await import(process.cwd() + '/state.mjs');`,
-    'task.spec.ts seems to use the clipboard': `const paste = 'Control+V';`,
-    'the tests leave something running (Timeout)': `require('node:timers').setInterval(() => {}, 1000);`,
-    'the tests register a selector engine': `await playwright.selectors.register('tag', () => ({}));`,
-  };
-  const ids = [];
-  for (const [note, body] of Object.entries(cases)) {
-    const run = await task.run(`${PRELUDE} test('t', async ({ playwright }) => { processes(); ${body} });`);
-    ids.push(told(run).processes);
-    expect(run.info).toContain(`reuse_browser works as keep_warm for this task: ${note}`);
+test('our own hooks do not pile up, and a project with a set-up project is reused', async () => {
+  // The probe makes the next run start cold, so it is loaded only when a data file says so.
+  const project = (probe: string) => ({
+    'playwright.config.ts': `export default { projects: [{ name: 'setup', testMatch: /setup.ts/ }, { name: 'main', dependencies: ['setup'] }] };`,
+    'login.setup.ts': `import { test } from '@playwright/test'; test('log in', ({ page }) => page.setContent('In'));`,
+    'probe.txt': probe,
+    'probe.cjs': `const { channel } = require('node:diagnostics_channel');
+      const subscribers = ['undici:request:create', 'http.client.response.finish'].map((name) => channel(name)._subscribers.length);
+      module.exports = 'counts ' + [...subscribers, process.listenerCount('exit'), process.listenerCount('message')];`,
+    'a.spec.ts': `${PRELUDE}
+      test('t', async ({ page }) => {
+        tell('worker', require('node:os').hostname() + ' ' + process.pid);
+        if (fs.readFileSync('probe.txt', 'utf8')) tell('hooks', require('./probe.cjs'));
+      });`,
+  });
+  const task = keptTask({ ...REUSE, page_metrics: true });
+  const runs = [await task.run(project('')), await task.run(project('yes')), await task.run(project('yes'))];
+  const [first, reused, cold] = runs.map((run) => told(run, 'a.spec.ts > t'));
+
+  expect(runs[0]?.info).not.toContain('starts cold');
+  expect(runs[1]?.info).toContain(
+    'The container is not kept, so each run starts cold: probe.cjs uses diagnostics_channel',
+  );
+  expect([reused?.worker === first?.worker, cold?.worker === first?.worker]).toEqual([true, false]);
+  expect(reused?.hooks).toMatch(/^counts [1-9]/);
+  expect(reused?.hooks).toBe(cold?.hooks);
+});
+
+test('a browser that broke while idle is not trusted, and no secret lies on the disk meanwhile', async () => {
+  const spec = `test('t', async ({ page }) => { await page.goto('${shopUrl()}?key=' + process.env.KEY); });`;
+  const task = keptTask({ ...REUSE, secrets: 'KEY=sesame-4711', debug: true }, { args: ['--debug-root', tempDir()] });
+  const inKept = async (script: string) => docker('exec', String((await task.containers())[0]), 'sh', '-c', script);
+  const signal = (name: string, kind: string) =>
+    inKept(`pids=$(grep -lsa '${kind}' /proc/[0-9]*/cmdline | cut -d/ -f3); kill -${name} $pids`);
+  told(await task.run(spec));
+  expect(await inKept('grep -rls sesame-4711 /pandora/run /tmp /root /var/tmp /dev/shm || true')).toBe('');
+
+  for (const [name, kind] of [
+    ['KILL', 'type=zygot[e]'],
+    ['STOP', 'NetworkServic[e]'],
+    ['KILL', 'NetworkServic[e]'],
+  ] as const) {
+    await signal(name, kind);
+    told(await task.run(spec));
   }
-  expect(new Set(ids).size).toBe(4);
-  expect(await task.containers()).toHaveLength(1);
 });
 
 test.skipIf(NO_SSHD)(

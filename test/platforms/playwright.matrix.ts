@@ -42,7 +42,7 @@ test.each([
     test('t', async ({ page }) => {
       await page.setContent('Hello');
       expect(calls++).toBe(0);
-      test.info().annotations.push({ type: 'pandora.metric', description: 'worker=' + process.pid });
+      test.info().annotations.push({ type: 'pandora.metric', description: 'worker=' + require('os').hostname() + ' ' + process.pid });
     });`;
   const runs = [await task.run(source), await task.run(source), await task.run(source)];
   expect(runs.map(({ info, agent }) => [info, agent('t').value('Global status')])).toEqual(Array(3).fill([note, 1]));

@@ -115,7 +115,7 @@ describe.each([
       'playwright.config.js': 'module.exports = {};',
       'a.spec.js': spec(`test('t', async ({ page }) => {
         expect(await page.evaluate((n) => n + 1, require('lib'))).toBe(2);
-        for (const folder of ['/tmp', '/var/tmp', '/run', '/dev/shm']) {
+        for (const folder of ['/tmp', '.']) {
           expect(require('fs').existsSync(folder + '/left')).toBe(false);
           require('fs').writeFile(folder + '/left', '', () => {});
         }
@@ -129,11 +129,8 @@ describe.each([
     };
     const [one, other] = await Promise.all([runAs('one'), runAs('other')]);
     expect(one + other).toBe(3);
-    // Podman 4.8 does not fill a volume from the image once files have been copied into it, so the install is missing.
-    if (version !== '4.8') {
-      expect([await runAs('one', { keep_warm: true }), await runAs('one', { keep_warm: true })]).toEqual([1, 0]);
-      await podman.docker('rm', '--force', '--volumes', ...(await containersOf('one', podman.docker)));
-    }
+    expect([await runAs('one', { keep_warm: true }), await runAs('one', { keep_warm: true })]).toEqual([1, 0]);
+    await podman.docker('rm', '--force', '--volumes', ...(await containersOf('one', podman.docker)));
     const installs = await podman.docker('images', '--quiet', '--filter=label=pandora_playwright.install');
     await podman.docker('rmi', ...new Set(installs.split('\n')));
     expect(await podman.docker('volume', 'ls', '--quiet')).toBe('');

@@ -5,7 +5,7 @@ import { confined, droppedLimits } from '../../runner/backends/docker/confinemen
 import { nameTaken } from '../../runner/backends/docker/connection.ts';
 import { demux } from '../../runner/backends/docker/demux.ts';
 import { Engine } from '../../runner/backends/docker/engine.ts';
-import { commit, hasImage, imageName, surplus } from '../../runner/backends/docker/install/images.ts';
+import { imageName, surplus } from '../../runner/backends/docker/install/images.ts';
 import { CONTRACT_IMAGE } from './engine.ts';
 
 export interface EngineUnderTest {
@@ -93,13 +93,11 @@ export function testEngineContract(current: () => EngineUnderTest): void {
 
   test("it commits a container as an image, with the container's labels and under a name that pruning knows", async () => {
     const { engine, signal, label, create } = open();
-    await commit(engine, await create('a'), label, signal);
-    const [image] = await engine.request('images', signal, (docker) =>
-      docker.listImages({ filters: { label: [label] } }),
-    );
+    await engine.commit(await create('a'), imageName(label), signal);
+    const [image] = await engine.listImages(label, signal);
     const newer = [1, 2, 3].map((n) => ({ ...image, RepoTags: [imageName(`${n}`)], Created: 2 ** 40 }));
     const [name = ''] = surplus([image, ...newer], '1');
-    await engine.request('rmi', signal, (docker) => docker.getImage(name || image.Id).remove());
-    expect([name, await hasImage(engine, imageName(label), signal)]).toEqual([imageName(label), false]);
+    await engine.removeImage(name || image.Id, signal);
+    expect([name, await engine.hasImage(imageName(label), signal)]).toEqual([imageName(label), false]);
   });
 }

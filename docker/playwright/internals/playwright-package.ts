@@ -34,22 +34,6 @@ export function preload({ require }: PlaywrightPackage, files: readonly string[]
   }
 }
 
-/** The first file that Babel compiles takes ten times as long as the next. */
-export function warmUpBabel({ require }: PlaywrightPackage): void {
-  const source = `import { test } from '@playwright/test'; test('', async ({ page }: any) => { await page.goto(''); });`;
-  try {
-    require('playwright/lib/transform/babelBundle').babelTransform(
-      source,
-      join(process.cwd(), 'warm-up.ts'),
-      false,
-      [],
-      true,
-    );
-  } catch {
-    // Another version takes other arguments, and compiles its first file cold.
-  }
-}
-
 /** Not `require.resolve`: Node would remember that the project's package.json is missing, and it may be on its way. */
 function inModulesAbove(folder: string): string | undefined {
   const cli = PACKAGES.map((name) => join(folder, 'node_modules', name, 'cli.js')).find(existsSync);

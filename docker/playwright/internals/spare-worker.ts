@@ -4,6 +4,8 @@
  */
 import childProcess, { type ChildProcess, type ForkOptions } from 'node:child_process';
 import { join } from 'node:path';
+import type { Reuse } from '../../protocol/keeper.ts';
+import type { RunReport } from './reuse/renewal.ts';
 
 /** What turns the spare into one of Playwright's workers. */
 export interface Handover {
@@ -12,15 +14,14 @@ export interface Handover {
   env: NodeJS.ProcessEnv;
 }
 
-/** A reused spare's word when Playwright has stopped it: that it can serve again, or why not. */
+/** What a reusable worker sends in place of its exit. */
 export interface Stopped {
-  spare: 'renewed' | 'spent';
-  obstacle?: string;
+  report: RunReport;
 }
 
 /** Variables that Node or Playwright read as they load. If a config changes one, the spare has loaded the wrong way. */
 const READ_AT_LOAD =
-  /^(?:NODE_|UV_|LD_|SSL_|OPENSSL|PW|PLAYWRIGHT_(?!TEST_BASE_URL)|DEBUG|LANG|LC_|XDG_|(?:HOME|TMPDIR|CI|.*_COLOR|.*_PROXY)$)/i;
+  /^(?:NODE_|UV_|LD_|SSL_|OPENSSL|PW|PLAYWRIGHT_(?!TEST_BASE_URL|NO_COPY_PROMPT)|DEBUG|LANG|LC_|XDG_|(?:HOME|TMPDIR|CI|.*_COLOR|.*_PROXY)$)/i;
 
 const OTHER_WAY = 'this version of Playwright starts its workers in another way';
 
@@ -32,55 +33,73 @@ const STDIO = ['ignore', 'pipe', 'pipe', 'ipc'] as const;
  * new process of the same program, which still has the code cache.
  */
 export class SpareWorker {
-  /** Why it will not serve another run, unless that is because a test failed. */
-  obstacle?: string;
   readonly #env: NodeJS.ProcessEnv = { DEBUG_COLORS: '1', ...process.env, FORCE_COLOR: '1', PLAYWRIGHT_TEST: '1' };
-  #idle?: ChildProcess;
+  readonly #reports: RunReport[] = [];
+  /** The workers that Playwright has been given, and that have not reported since. */
+  readonly #working = new Set<ChildProcess>();
+  readonly #first: ChildProcess;
+  #idle: ChildProcess[];
 
-  constructor(args: readonly string[]) {
+  constructor(reuse?: Reuse) {
     const { fork } = childProcess;
-    const program = join(__dirname, 'spare-worker.cjs');
-    this.#rest(fork(program, args, { env: this.#env, stdio: [...STDIO] }));
+    const start = (options?: ForkOptions): ChildProcess =>
+      this.#listenTo(fork(join(__dirname, 'spare-worker.cjs'), reuse ? [reuse] : [], options));
+    this.#first = start({ env: this.#env, stdio: [...STDIO] });
+    this.#idle = [this.#first];
 
     childProcess.fork = ((entry: string, ...rest: [ForkOptions?]) => {
       if (!String(entry).endsWith('workerProcessEntry.js') || Array.isArray(rest[0])) {
-        if (String(entry).includes('/playwright/lib/')) this.obstacle = OTHER_WAY;
+        if (String(entry).includes('/playwright/lib/')) this.#note(OTHER_WAY);
         return fork(entry, ...rest);
       }
-      const worker = this.#take(rest[0]) ?? fork(program, [], rest[0]);
+      const worker = this.#take(rest[0]) ?? start(rest[0]);
+      this.#working.add(worker);
       worker.send({ entry, cwd: process.cwd(), env: rest[0]?.env ?? process.env } satisfies Handover);
       return worker;
     }) as typeof fork;
   }
 
-  /** Its process, while it waits to be asked for. */
+  /** The first worker's process, if it waits for another run and no worker has ended without a report. */
   get idlePid(): number | undefined {
-    return this.#idle?.connected ? this.#idle.pid : undefined;
+    return this.#working.size === 0 && this.#first.connected ? this.#first.pid : undefined;
+  }
+
+  /** What the workers have said of the run that is over. Only the first worker is offered to the next. */
+  takeReports(): RunReport[] {
+    this.#idle = [this.#first];
+    return this.#reports.splice(0);
   }
 
   #take({ env = process.env, stdio }: ForkOptions = {}): ChildProcess | undefined {
-    const spare = this.#idle;
-    this.#idle = undefined;
+    const spare = this.#idle.shift();
     if (!spare?.connected) return undefined;
     const changed = Object.keys({ ...this.#env, ...env }).find(
       (name) => READ_AT_LOAD.test(name) && this.#env[name] !== env[name],
     );
     if (changed === undefined && String(stdio) === String(STDIO)) return spare;
-    this.obstacle = changed ? `the project sets ${changed}, which is read when a process starts` : OTHER_WAY;
+    this.#note(changed ? `the project sets ${changed}, which is read when a process starts` : OTHER_WAY);
     spare.kill('SIGKILL');
     return undefined;
   }
 
-  #rest(worker: ChildProcess): void {
-    this.#idle = worker.on('error', () => {});
-    worker.on('message', ({ spare, obstacle }: Partial<Stopped>) => {
-      if (spare === 'spent') this.obstacle = obstacle;
-      if (spare !== 'renewed') return;
-      const waitingForExit = worker.rawListeners('exit');
-      for (const event of ['exit', 'error', 'message']) worker.removeAllListeners(event);
-      for (const stream of [worker.stdout, worker.stderr]) stream?.removeAllListeners('data');
-      this.#rest(worker);
-      for (const listener of waitingForExit) listener.call(worker, 0, null);
-    });
+  /** A worker that reports looks to Playwright as if it had exited. */
+  #listenTo(worker: ChildProcess): ChildProcess {
+    return worker
+      .on('error', () => {})
+      .on('message', ({ report }: Partial<Stopped>) => {
+        if (!report) return;
+        this.#reports.push(report);
+        this.#working.delete(worker);
+        if (report.obstacle) return;
+        const waitingForExit = worker.rawListeners('exit');
+        for (const event of ['exit', 'error', 'message']) worker.removeAllListeners(event);
+        for (const stream of [worker.stdout, worker.stderr]) stream?.removeAllListeners('data');
+        this.#idle.push(this.#listenTo(worker));
+        for (const listener of waitingForExit) listener.call(worker, 0, null);
+      });
+  }
+
+  #note(obstacle: string): void {
+    this.#reports.push({ loaded: [], written: [], obstacle });
   }
 }

@@ -81,6 +81,8 @@ export const WORKER_SETTINGS = {
   }),
 } as const;
 
+const KEEP_LABEL = 'Keep the container';
+
 /** How runs share their worker. */
 export const CAPACITY_SETTINGS = {
   max_concurrent: integer(0, [0, 10_000], {
@@ -88,15 +90,15 @@ export const CAPACITY_SETTINGS = {
     label: 'Concurrent runs',
     help: 'Most containers that may run at once on the worker. With 0, starts are paced by its cores and memory.',
   }),
-  keep_warm: flag({
-    macro: '_keepWarm_',
-    label: 'Keep warm',
-    help: 'Keeps the container of this task between runs, with a clean browser started ahead of each.',
-  }),
   reuse_browser: flag({
     macro: '_reuseBrowser_',
-    label: 'Reuse browser',
-    help: 'Keeps Playwright and Chromium between runs too, for far less CPU. Each run gets new contexts. Implies keep_warm.',
+    label: KEEP_LABEL,
+    help: 'Keeps the container, Playwright and Chromium between runs, for less CPU and about 350 MB while idle. Each run is still a first visit.',
+  }),
+  keep_warm: flag({
+    macro: '_keepWarm_',
+    label: KEEP_LABEL,
+    help: 'Another name for reuse_browser. Either one keeps the container.',
   }),
   kept_memory_percent: integer(50, [1, 100], {
     macro: '_keptMemoryPercent_',

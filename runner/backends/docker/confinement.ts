@@ -8,11 +8,8 @@ export interface Confinement {
   network: string;
 }
 
-/** All that we put in a container. In a kept one it is a volume. */
-export const RUN_DIR = '/pandora/run';
-
 /** Where a job's folder is in its container. */
-export const JOB_DIR = `${RUN_DIR}/job`;
+export const JOB_DIR = '/pandora/run/job';
 
 /** Threads count too, and one Chromium has a few hundred. */
 export const MAX_PROCESSES = 4096;

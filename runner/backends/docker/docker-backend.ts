@@ -5,17 +5,17 @@ import { type EngineSettings, EngineWorker } from './engine-worker.ts';
 import { runFresh } from './fresh-container.ts';
 import { handIn } from './hand-in.ts';
 import type { Dependencies } from './install/dependencies.ts';
-import { type Keeping, KeptContainers, releaseKept } from './kept-container.ts';
+import { type KeepOptions, KeptContainers, releaseKept } from './kept-container.ts';
 
-/** Runs jobs in containers of one engine: a fresh one for each, or with `keeping` one that stays between runs. */
-export function dockerBackend(settings: EngineSettings, keeping: Keeping | undefined, scope: Scope): Backend {
+/** Runs jobs in containers of one engine: a fresh one for each, or with `keep` one that stays between runs. */
+export function dockerBackend(settings: EngineSettings, keep: KeepOptions | undefined, scope: Scope): Backend {
   const worker = new EngineWorker(settings, scope);
   const { container } = settings;
   const { task } = container;
   let dependencies: Dependencies | undefined;
   const run: Backend['run'] = (job, session) =>
-    keeping
-      ? new KeptContainers(worker.engine, { ...container, ...keeping }).run(job, session)
+    keep
+      ? new KeptContainers(worker.engine, { ...container, ...keep }).run(job, session)
       : runFresh(worker.engine, container, job, session);
   return {
     width: worker.width,
@@ -38,7 +38,7 @@ export function dockerBackend(settings: EngineSettings, keeping: Keeping | undef
       }),
     hand: ({ part }, file) => handIn(worker.engine, { task, part }, file, scope.deadline.signal),
     release: async (jobs) => {
-      if (keeping) await releaseKept(worker.engine, task, jobs, scope.deadline.cleanUpSignal()).catch(() => {});
+      if (keep) await releaseKept(worker.engine, task, jobs, scope.deadline.cleanUpSignal()).catch(() => {});
     },
     [Symbol.asyncDispose]: () => worker[Symbol.asyncDispose](),
   };

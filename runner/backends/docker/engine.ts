@@ -182,20 +182,6 @@ export class Engine extends Connection {
     ).catch(unlessMissing);
   }
 
-  /** Removes the volumes with a label that no container uses. It never rejects, since the next run tries again. */
-  async sweepVolumes(label: string, signal: AbortSignal): Promise<void> {
-    const listed = await this.request(
-      `volume ls --filter dangling=true --filter label=${label}`,
-      signal,
-      (docker, abortSignal) => docker.listVolumes({ filters: { dangling: ['true'], label: [label] }, abortSignal }),
-    ).catch(() => undefined);
-    // Podman joins filters of different kinds with "or".
-    const ours = (listed?.Volumes ?? []).filter(({ Labels }) => Labels?.[label] !== undefined);
-    await Promise.allSettled(
-      ours.map(({ Name }) => this.request(`volume rm ${Name}`, signal, (docker) => docker.getVolume(Name).remove())),
-    );
-  }
-
   #missingImage(image: string, cause?: unknown): Fault {
     return new Fault('image', `Image ${image} is not on ${this.name}.`, {
       remedy: `Set pull_image, or run there: ${this.product.toLowerCase()} pull ${image}`,

@@ -1,17 +1,16 @@
 import { createHash, randomUUID } from 'node:crypto';
 import { CONTAINER_CODE } from 'container-code';
-import type { ContainerCreateOptions, MountSettings } from 'dockerode';
-import { DELIVERY_NOTE, JOB_DELIVERED } from '../../../docker/protocol/keeper.ts';
-import type { Reuse } from '../../../docker/protocol/reuse.ts';
+import type { ContainerCreateOptions } from 'dockerode';
+import { DELIVERY_NOTE, JOB_DELIVERED, KEEPER_PROGRAM, type Reuse } from '../../../docker/protocol/keeper.ts';
 import type { Deadline } from '../../deadline.ts';
 import { IMAGE_MODULES } from '../../image.ts';
 import { folderOf, type Job } from '../../plan/job.ts';
-import { CHILD_PROGRAMS, program } from '../../plan/programs.ts';
+import { program } from '../../plan/programs.ts';
 import type { JobFile } from '../../source/job-file.ts';
 import { archive } from '../archive.ts';
 import type { Exit, Session } from '../backend.ts';
 import type { Entry } from './classify-containers.ts';
-import { confined, JOB_DIR, RUN_DIR } from './confinement.ts';
+import { confined, JOB_DIR } from './confinement.ts';
 import { EngineRefusal } from './connection.ts';
 import { demux } from './demux.ts';
 import type { DockerOptions } from './docker-options.ts';
@@ -22,7 +21,8 @@ import { keptAhead, keptPlaces } from './kept-share.ts';
 import { LABEL, labelsFor, nameFor, taskKey } from './labels.ts';
 import type { RunLease } from './run-lease.ts';
 
-export interface Keeping {
+/** How a task's container is kept between runs. */
+export interface KeepOptions {
   /** The container removes itself after this long without a run. */
   idleMs: number;
   reuse: Reuse;
@@ -32,11 +32,9 @@ export interface Keeping {
   identity: unknown;
 }
 
-type KeptOptions = DockerOptions & Keeping;
+type KeptOptions = DockerOptions & KeepOptions;
 
 const LIFETIME_MS = 24 * 3_600_000;
-const KEEPER_DIR = 'keeper';
-const KEEPER_PROGRAMS = ['keeper.cjs', 'standby.cjs', ...CHILD_PROGRAMS];
 
 /**
  * Runs a task's jobs in a container that stays between them. The run's place in the queue is held by a second container
@@ -99,7 +97,7 @@ export class KeptContainers {
     return stays ? id : undefined;
   }
 
-  /** Runs the job in the container, and says whether the keeper took it. A container that fails is removed. */
+  /** Runs the job in the container, and says whether the keeper took it. It leaves the container idle or gone. */
   async #enter(id: string, job: Job, session: Session, state: 'new' | 'idle'): Promise<boolean> {
     const engine = this.#engine;
     const { nonce, deadline } = session;
@@ -107,49 +105,26 @@ export class KeptContainers {
     const output = new KeeperOutput(nonce, session.onOutput);
     const onChunk = demux((chunk) => output.push(chunk), state === 'new' ? session.onErrorOutput : () => {});
     try {
-      if (state === 'new')
-        await engine.put(
-          id,
-          RUN_DIR,
-          archive(
-            KEEPER_DIR,
-            KEEPER_PROGRAMS.map((name) => program(name)),
-          ),
-          signal,
-        );
       const folder = folderOf(job, () => ({ nonce, budgetMs: deadline.remainingMs(), modules: IMAGE_MODULES }));
-      await engine.put(id, RUN_DIR, archive(JOB_DIR.slice(RUN_DIR.length), withDeliveryNote(folder)), signal);
+      const first = [{ path: `${DELIVERY_NOTE}${randomUUID()}`, content: '' }];
+      if (state === 'new') first.push(program(KEEPER_PROGRAM));
+      await engine.put(id, '/', archive(JOB_DIR, chain(first, folder)), signal);
       const stream = await engine.attach(id, signal);
       await Promise.all([
         engine.drain(stream, signal, onChunk, () => output.over),
         state === 'new' ? engine.start(id, signal) : engine.notify(id, JOB_DELIVERED, signal),
       ]);
       return output.taken;
-    } catch (thrown) {
-      await engine.remove(id, deadline.cleanUpSignal()).catch(() => {});
-      throw thrown;
+    } finally {
+      if (!output.over) await engine.remove(id, deadline.cleanUpSignal()).catch(() => {});
     }
   }
 
   #container(job: Job, name: string, identity: string): ContainerCreateOptions {
     const { task, idleMs, reuse } = this.#options;
-    const args = [
-      `${RUN_DIR}/${KEEPER_DIR}/keeper.cjs`,
-      JOB_DIR,
-      String(Math.min(idleMs, LIFETIME_MS)),
-      String(LIFETIME_MS),
-      reuse,
-    ];
-    const { HostConfig, ...container } = confined(job.image, args, this.#options);
-    const Labels = labelsFor(task, 'kept', LIFETIME_MS);
-    const volume = { Type: 'volume', Target: RUN_DIR, VolumeOptions: { Labels } } as MountSettings;
-    return {
-      ...container,
-      name,
-      Labels: { ...Labels, [LABEL.identity]: identity },
-      // With the image read-only, the keeper can wipe every place that a test could have written to.
-      HostConfig: { ...HostConfig, ReadonlyRootfs: true, Mounts: [volume], Tmpfs: { '/tmp': 'exec,mode=1777' } },
-    };
+    const args = [`${JOB_DIR}/${KEEPER_PROGRAM}`, JOB_DIR, Math.min(idleMs, LIFETIME_MS), LIFETIME_MS, reuse];
+    const Labels = { ...labelsFor(task, 'kept', LIFETIME_MS), [LABEL.identity]: identity };
+    return { ...confined(job.image, args.map(String), this.#options), name, Labels };
   }
 
   #identityOf(imageId: string): string {
@@ -178,9 +153,8 @@ function keptName(task: string, { part }: Job): string {
   return `${nameFor(task, part)}_kept`;
 }
 
-function* withDeliveryNote(files: Iterable<JobFile>): Generator<JobFile> {
-  yield { path: `${DELIVERY_NOTE}${randomUUID()}`, content: '' };
-  yield* files;
+function* chain(...lists: Iterable<JobFile>[]): Generator<JobFile> {
+  for (const files of lists) yield* files;
 }
 
 function fits(kept: Entry, identity: string, runMs: number): boolean {

@@ -54,8 +54,7 @@ export class RunLease implements AsyncDisposable {
     const name = nameFor(request.task, request.part);
     const lease = new RunLease(engine, deadline, await createNamed(engine, name, request, deadline), name);
     try {
-      // An engine that restarts removes a kept container and forgets its volume.
-      const [me] = await Promise.all([lease.look(), engine.sweepVolumes(LABEL.task, deadline.signal)]);
+      const me = await lease.look();
       const others = rivals(lease.entries, me);
       if (others[0] && !request.override) throw stillRunning(others[0]);
       await Promise.all(others.map(({ id }) => engine.remove(id, deadline.signal)));

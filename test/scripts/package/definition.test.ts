@@ -10,6 +10,11 @@ import { type Definition, parseDefinition, type Row, refusals, rowsOf } from '..
 import { consoleEncode, phpTest } from '../../support/pandora/php.ts';
 
 const text = readFileSync(DEFINITION_FILE, 'utf8');
+/** All that `wizard-step` may draw. */
+const DRAWN: Record<string, object[]> = {
+  'Worker setup': SSH_FIELDS.map(fieldFor),
+  'Advanced setup': [fieldFor('reuse_browser'), fieldFor('keep_warm')],
+};
 let ini: Definition;
 let app: Definition['discovery_extension_definition'];
 let steps: Row[][];
@@ -19,7 +24,7 @@ beforeAll(() => {
   ini = parseDefinition(text);
   app = ini.discovery_extension_definition;
   steps = rowsOf(ini.config_steps).map((step) => [
-    ...(step.script_data_fields ? (SSH_FIELDS.map(fieldFor) as unknown as Row[]) : []),
+    ...((DRAWN[String(step.name)] ?? []) as unknown as Row[]),
     ...rowsOf(ini[String(step.custom_fields)]),
   ]);
   fields = steps.flat();

@@ -1,13 +1,17 @@
 /** Needs Node to open every connection through `net.Socket#connect`, and each TLS client through `tls.connect`. */
+import channels from 'node:diagnostics_channel';
 import { Server, Socket } from 'node:net';
-import { setImmediate as nextTurn } from 'node:timers/promises';
+import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import tls, { type ConnectionOptions, TLSSocket } from 'node:tls';
+import { after } from './calls.ts';
 
-/** What a resting process has open: its channels, its browser, and work on files that is about to end. */
-const HARMLESS =
-  /^(?:Pipe|Process|TTY|Signal)Wrap$|Req|^Immediate$|^(?:Write|SimpleWrite|Shutdown|SimpleShutdown)Wrap$/;
+/** What a resting process has open: its channels, and its browser. */
+const AT_REST = /^(?:Pipe|Process|TTY|Signal)Wrap$/;
 
-/** Tracks what the end of a process would have ended: timers, connections, servers and TLS sessions. */
+/** How often to look whether work on files has ended. */
+const MAX_LOOKS = 40;
+
+/** Tracks what the end of a process would have ended: timers, connections, servers, subscriptions and TLS sessions. */
 export class Leftovers {
   readonly #endings = new Map<object, () => void>();
   #sessions = new WeakSet<object>();
@@ -21,6 +25,9 @@ export class Leftovers {
     after(globalThis, 'setInterval', (timer: NodeJS.Timeout) => endings.set(timer, () => clearInterval(timer)));
     after(Socket.prototype, 'connect', (socket: Socket) => endings.set(socket, () => socket.destroy()));
     after(Server.prototype, 'listen', (server: Server) => endings.set(server, () => server.close()));
+    after(channels, 'subscribe', (_, args) =>
+      endings.set(args, () => Reflect.apply(channels.unsubscribe, channels, args)),
+    );
 
     // Connection pools outlive a run, and with them the sessions by which a client skips the check of a certificate.
     after(TLSSocket.prototype, 'emit', (_: boolean, [event, session]) => {
@@ -40,20 +47,8 @@ export class Leftovers {
     this.#sessions = new WeakSet();
     // A handle closes at the end of a turn of the event loop, and one under TLS a turn later.
     for (let turn = 0; turn < 3; turn++) await nextTurn();
-    return process.getActiveResourcesInfo().find((kind) => !HARMLESS.test(kind));
+    const running = (): string | undefined => process.getActiveResourcesInfo().find((kind) => !AT_REST.test(kind));
+    for (let look = 0; look < MAX_LOOKS && running(); look++) await sleep(5).then(() => nextTurn());
+    return running();
   }
-}
-
-/** Shows `see` the result and the arguments of each call of a method. */
-export function after<Result>(owner: object, name: string, see: (result: Result, args: unknown[]) => unknown): void {
-  const methods = owner as Record<string, (...args: unknown[]) => Result>;
-  const method = methods[name];
-  if (!method) return;
-  methods[name] = new Proxy(method, {
-    apply: (target, self, args: unknown[]): Result => {
-      const result = Reflect.apply(target, self, args);
-      see(result, args);
-      return result;
-    },
-  });
 }

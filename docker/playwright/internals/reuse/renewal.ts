@@ -7,39 +7,54 @@ import { dirname, join } from 'node:path';
 import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
 import type { APIRequestContext } from '@playwright/test';
-import type { Reuse } from '../../../protocol/reuse.ts';
+import type { Reuse } from '../../../protocol/keeper.ts';
 import type { PlaywrightPackage } from '../playwright-package.ts';
-import { calledByPlaywright } from './caller.ts';
-import { after, Leftovers } from './leftovers.ts';
+import { after, calledByPlaywright } from './calls.ts';
+import { Leftovers } from './leftovers.ts';
 import { CAN_UNLOAD, Modules } from './modules.ts';
+import type { SideEffects } from './side-effects.ts';
 import { Snapshot } from './snapshot.ts';
 
 /** Left to itself, V8 lets a heap grow to four times its live size. */
 const RUNS_PER_COLLECTION = 10;
 
+/** What one process did in a run. The main process decides from all of them whether another run may follow. */
+export interface RunReport {
+  /** The task's source files, with their dependencies. */
+  loaded: string[];
+  /** The paths that it changed. */
+  written: string[];
+  /** Why this process could not be put back as it was. */
+  obstacle?: string;
+}
+
 /** Lets one of Playwright's processes serve run after run, each as if the process were new. */
 export class Renewal {
   readonly #playwright: PlaywrightPackage;
   readonly #reuse: Reuse;
+  readonly #effects: SideEffects;
+  readonly #files: readonly string[];
   readonly #modules = new Modules();
   readonly #leftovers = new Leftovers();
   readonly #requests: Promise<APIRequestContext>[] = [];
   readonly #snapshot: Snapshot;
   readonly #cwd = process.cwd();
   #runs = 0;
-  #obstacle = CAN_UNLOAD ? undefined : `it needs Node 22.15 or later, and the image has ${process.version}`;
 
-  /** Call it with Playwright loaded and our lasting patches in place: this is the state to which the process returns. */
-  constructor(playwright: PlaywrightPackage, reuse: Reuse) {
+  /**
+   * Call it with the test runner's `files` loaded and our lasting patches in place: this is the state to which the
+   * process returns.
+   */
+  constructor(playwright: PlaywrightPackage, reuse: Reuse, effects: SideEffects, files: readonly string[]) {
     this.#playwright = playwright;
     this.#reuse = reuse;
+    this.#effects = effects;
+    this.#files = files;
     const core = playwright.require('playwright-core');
     after(core.request, 'newContext', (request: Promise<APIRequestContext>) => this.#requests.push(request));
-    after(core.selectors, 'register', () => {
-      this.#obstacle = 'the tests register a selector engine, which Playwright cannot forget';
-    });
+    effects.watchCalls(core);
     this.#snapshot = new Snapshot(
-      [core, core.chromium, core.request, core.selectors],
+      [core, core.chromium, core.firefox, core.webkit, core.request, core.selectors],
       [[core._connection ?? {}, 'sendMessageToServer']],
     );
   }
@@ -54,27 +69,32 @@ export class Renewal {
     });
   }
 
-  /** Undoes the run and loads `files` of the test runner anew. Returns why the process must end instead, if so. */
-  async renew(files: readonly string[]): Promise<string | undefined> {
-    try {
-      this.#snapshot.announceExit();
-      await Promise.allSettled(this.#requests.splice(0).map(async (request) => (await request).dispose()));
-      const obstacle = this.#obstacle ?? this.#modules.unload();
-      if (obstacle) return obstacle;
-      const stuck = this.#snapshot.restore();
-      if (stuck) return `the tests set ${stuck} on an object of Node's, and it cannot be put back`;
-      const running = await this.#leftovers.end();
-      if (running) return `the tests leave something running (${running})`;
-      process.chdir(this.#cwd);
-      if (++this.#runs % RUNS_PER_COLLECTION === 0) collectGarbage();
-      this.#reload(files);
-      return undefined;
-    } catch (thrown) {
-      return `Playwright could not be loaded a second time (${String(thrown).split('\n')[0]})`;
-    }
+  /** Undoes the run and loads the test runner anew. */
+  async renew(): Promise<RunReport> {
+    const loaded = this.#modules.loaded();
+    const obstacle = await this.#undo().catch(
+      (thrown: unknown) => `Playwright could not be loaded a second time (${String(thrown).split('\n')[0]})`,
+    );
+    return { loaded, written: this.#effects.takeWritten(), obstacle };
   }
 
-  #reload(files: readonly string[]): void {
+  async #undo(): Promise<string | undefined> {
+    if (!CAN_UNLOAD) return `it needs Node 22.15 or later, and the image has ${process.version}`;
+    this.#snapshot.announceExit();
+    await Promise.allSettled(this.#requests.splice(0).map(async (request) => (await request).dispose()));
+    const obstacle = this.#effects.obstacle ?? this.#modules.unload();
+    if (obstacle) return obstacle;
+    const stuck = this.#snapshot.restore();
+    if (stuck) return `the tests change an object of Node's in a way that cannot be undone (${stuck})`;
+    const running = (await this.#leftovers.end()) ?? this.#effects.stillOpen();
+    if (running) return `the tests leave something running (${running})`;
+    process.chdir(this.#cwd);
+    if (++this.#runs % RUNS_PER_COLLECTION === 0) collectGarbage();
+    this.#reload();
+    return undefined;
+  }
+
+  #reload(): void {
     const { require } = this.#playwright;
     require('playwright-core')._instrumentation.removeAllListeners();
     const { program, sourceMapSupport } = require('playwright-core/lib/utilsBundle');
@@ -85,7 +105,7 @@ export class Renewal {
       sourceMapSupport?.install({ emptyCacheBetweenOperations: true, handleUncaughtExceptions: false });
     // Playwright's guard against being loaded twice.
     Reflect.deleteProperty(process, '__pw_initiator__');
-    for (const file of files) require(join(dirname(require.resolve('playwright/package.json')), file));
+    for (const file of this.#files) require(join(dirname(require.resolve('playwright/package.json')), file));
   }
 }
 

@@ -1,16 +1,20 @@
-import { createRequire } from 'node:module';
+import { createRequire, isBuiltin } from 'node:module';
+import { KNOWN_GLOBALS, KNOWN_MEMBERS, KNOWN_MODULES } from './known-api.ts';
 
-/** Node's modules that a test or a mocking library may patch. */
-const BUILTINS = 'child_process crypto dns dns/promises fs fs/promises http https module net os timers tls'.split(' ');
+/** What Playwright and our hooks patch, besides what a test may use. */
+const PATCHED_MODULES = ['child_process', 'dns', 'timers'];
 
-/** An emitter's listeners are restored through its methods, and Playwright installs its stack formatter only once. */
-const LEFT_ALONE = new Set<PropertyKey>(['_events', '_eventsCount', 'prepareStackTrace']);
+/**
+ * An emitter's listeners are restored through its methods, Playwright installs its stack formatter only once, and the
+ * rest are Node's records of what is loaded.
+ */
+const LEFT_ALONE = new Set<PropertyKey>(['_events', '_eventsCount', 'prepareStackTrace', '_cache', 'moduleLoadList']);
 
 type Properties = Map<PropertyKey, PropertyDescriptor>;
 type Method = readonly [owner: object, name: string];
 type Listener = (...args: unknown[]) => void;
 
-/** What all code in a process shares, as it is now: globals, variables, Node's modules, their classes, and `others`. */
+/** What all code in a process shares, as it is now: all that `known-api.ts` lets a test reach, and `others`. */
 export class Snapshot {
   readonly #objects = new Map<object, Properties>();
   readonly #listeners = new Set<unknown>(process.eventNames().flatMap(listenersOf));
@@ -23,12 +27,20 @@ export class Snapshot {
     const load = createRequire(process.execPath);
     // Node sets up `fetch` on first use, with a global that cannot be deleted.
     void new Headers();
-    const modules: object[] = [globalThis, ...BUILTINS.map((name) => load(name))];
-    const classes = modules.flatMap((module) => [...propertiesOf(module).values()].flatMap(classParts));
-    const { _extensions, _pathCache } = load('module');
-    const settings = [process.env, _extensions, _pathCache, load('https').globalAgent.options];
-    for (const object of [...modules, ...classes, ...settings, process, console, Math, JSON, ...others])
-      if (object) this.#objects.set(object, propertiesOf(object));
+    const partly = Object.keys(KNOWN_MEMBERS);
+    const globals = [...KNOWN_GLOBALS, ...partly].map((name) => Reflect.get(globalThis, name));
+    const modules = [...KNOWN_MODULES, ...PATCHED_MODULES, ...partly.filter(isBuiltin)].map((name) => load(name));
+    for (const root of [globalThis, ...globals, ...modules, process.env, load('https').globalAgent.options, ...others])
+      this.#add(root);
+  }
+
+  /** Takes in the classes and plain data below `object`. Other instances hold state that must go on changing. */
+  #add(object: unknown): void {
+    if (Object(object) !== object || this.#objects.has(object as object) || !Object.isExtensible(object)) return;
+    const properties = propertiesOf(object as object);
+    this.#objects.set(object as object, properties);
+    for (const [key, { value }] of properties)
+      if (key === 'prototype' || isClass(value) || isPlain(value)) this.#add(value);
   }
 
   /** Calls the `exit` listeners added since, as the end of the process would have. */
@@ -42,6 +54,7 @@ export class Snapshot {
       for (const listener of listenersOf(event)) if (!this.#listeners.has(listener)) process.off(event, listener);
     for (const [owner, name, method] of this.#methods) Reflect.set(owner, name, method);
     for (const [object, before] of this.#objects) {
+      if (!Object.isExtensible(object)) return 'Object.freeze';
       for (const key of Reflect.ownKeys(object))
         if (!before.has(key) && !LEFT_ALONE.has(key) && !Reflect.deleteProperty(object, key)) return String(key);
       for (const [key, was] of before) {
@@ -59,8 +72,13 @@ function propertiesOf(object: object): Properties {
   return new Map(keys.map((key) => [key, Reflect.getOwnPropertyDescriptor(object, key) ?? {}]));
 }
 
-function classParts({ value }: PropertyDescriptor): object[] {
-  return typeof value === 'function' && /^[A-Z]/.test(value.name) ? [value, value.prototype] : [];
+function isClass(value: unknown): boolean {
+  return typeof value === 'function' && /^[A-Z]/.test(value.name);
+}
+
+function isPlain(value: unknown): boolean {
+  const plain = [Object.prototype, Array.prototype, null];
+  return typeof value === 'object' && value !== null && plain.includes(Object.getPrototypeOf(value));
 }
 
 function listenersOf(event: string | symbol): Listener[] {
