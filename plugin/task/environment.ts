@@ -1,3 +1,4 @@
+import { passwordsIn } from '../../docker/protocol/redactor/logins.ts';
 import { cut } from '../../docker/protocol/redactor/redactor.ts';
 import { explain, Fault } from '../../runner/fault.ts';
 import { readCredential } from './credential.ts';
@@ -51,7 +52,8 @@ export async function readEnvironment(settings: Settings, keysRoot: string): Pro
     }
   }
   const env = Object.fromEntries([...variables, ...secrets]);
-  return { env, secrets: secrets.map(([, value]) => value), problems: [...problems, ...sizeProblems(env)] };
+  const masked = [...secrets.map(([, value]) => value), ...variables.flatMap(([, value]) => passwordsIn(value))];
+  return { env, secrets: masked, problems: [...problems, ...sizeProblems(env)] };
 }
 
 /** Why no program could be started with `env`. */

@@ -1,5 +1,6 @@
 import { formsOf, linesOf } from './forms.ts';
 import { FragmentIndex, RUN_LENGTH } from './fragment-index.ts';
+import { passwordSpans } from './logins.ts';
 import { fold, type Reading, type Span, unescapedReadings, withLoosened } from './readings.ts';
 
 export const MASK = '***';
@@ -13,7 +14,7 @@ const CUT_REACH = 26;
 /** Past this much of secrets, their base64 and their misreadings are found only whole or at a cut, to bound memory. */
 const FULLY_INDEXED_LENGTH = 32_000;
 
-/** Finds secrets in a text, whole or in part, however it spells them. */
+/** Finds secrets in a text, whole or in part, however it spells them. The password of any address is one. */
 export class Masker {
   /** Looked for as they are, which is all that a short secret gets: a looser match would hide ordinary words. */
   readonly #wholes = new Set<string>();
@@ -35,9 +36,11 @@ export class Masker {
 
   /** With `sparesWords`, a part of a secret stays if it could be ordinary words: it mixes no digit with its letters. */
   mask(text: string, sparesWords = false): string {
-    if (this.#wholes.size === 0) return text;
+    if (this.#wholes.size === 0 && !/@|%(?:25)*40|…/.test(text)) return text;
     const [sure, runs]: [Span[], Span[]] = [[], []];
-    for (const reading of withLoosened(unescapedReadings(text))) {
+    const readings = unescapedReadings(text);
+    for (const reading of readings) for (const span of passwordSpans(reading.text)) sure.push(reading.source(...span));
+    for (const reading of this.#wholes.size > 0 ? withLoosened(readings) : []) {
       for (const whole of this.#wholes) for (const span of occurrences(whole, reading)) sure.push(span);
       this.#fragments.find(reading, (kind, start, end) => {
         const halfEscape = kind === 'tail' ? undefined : CUT_AFTER.exec(text.slice(end, end + CUT_REACH))?.[0];

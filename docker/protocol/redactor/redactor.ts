@@ -1,4 +1,5 @@
 import { stripVTControlCharacters } from 'node:util';
+import { passwordsIn } from './logins.ts';
 import { Masker } from './mask.ts';
 
 export const MAX_ERROR_BYTES = 4000;
@@ -10,7 +11,7 @@ export class Redactor {
   readonly #masker: Masker;
 
   constructor(secrets: readonly string[] = []) {
-    this.#masker = new Masker(secrets.map(printable));
+    this.#masker = new Masker([...secrets, ...secrets.flatMap(passwordsIn)].map(printable));
   }
 
   text(raw: string, maxBytes = Number.POSITIVE_INFINITY): string {

@@ -186,3 +186,33 @@ test.each(['…', '…a', '...0000000000', 'e', 'eyJ0-', '%', '\\', '\x1b[;', '\
     expect(redactor.text(`${unit.repeat(2 ** 18 / unit.length)}\n\n ${token}`).slice(-4)).toBe(' ***');
   },
 );
+
+test.each([
+  ['at https://ann:pa55@shop.test/a', 'at https://ann:***@shop.test/a'],
+  ['"postgres://app:p@ss@db:5432/x"', '"postgres://app:***@db:5432/x"'],
+  ['redis://:12345@cache', 'redis://:***@cache'],
+  ['http://ann@shop.test:a/b#c@shop.test/', 'http://ann@shop.test:***@shop.test/'],
+  ['?next=https%3A%2F%2Fann%3Apa55%40shop.test', '?next=https%3A%2F%2Fann%3A***%40shop.test'],
+  [String.raw`{"url":"https:\/\/ann:pa55@shop.test"}`, String.raw`{"url":"https:\/\/ann:***@shop.test"}`],
+  ['https://glpat-x7Kq2mV9bR4tZ8nW1cYd@git.test/a.git', 'https://***@git.test/a.git'],
+  ['https://ann:pa5… [cut]', 'https://ann:***… [cut]'],
+])('the password in %s is masked though nobody declared it', (text, shown) => {
+  for (const secrets of [[], ['another secret']]) expect(new Redactor(secrets).name(text)).toBe(shown);
+});
+
+test.each([
+  'http://localhost:5173/@vite/client',
+  'http://[::1]:8080/users/ann@shop.test',
+  'ssh://git@git.test:22/a.git',
+  '{"url":"http://shop.test:81","mail":"ann@shop.test"}',
+  'http://shop.test:80… [cut]',
+])('%s has no password', (text) => expect(new Redactor().text(text)).toBe(text));
+
+test('no password in an address is left, whatever its characters', () => {
+  holds(
+    fc.property(fc.string({ minLength: 1, maxLength: 40 }), (password) => {
+      const address = `https://ann:${encodeURIComponent(password)}@shop.test/`;
+      expect(new Redactor().text(`No answer from ${address}.`)).toBe('No answer from https://ann:***@shop.test/.');
+    }),
+  );
+});
