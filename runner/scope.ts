@@ -1,6 +1,5 @@
 import type { Redactor } from '../docker/protocol/redactor/redactor.ts';
 import type { Deadline } from './deadline.ts';
-import type { Trace } from './trace.ts';
 
 /** What every stage of one run shares: its clock, and its ways of saying things. */
 export interface Scope {
@@ -9,4 +8,12 @@ export interface Scope {
   trace: Trace;
   /** Tells someone who is waiting of a long step that is not a test. */
   announce?: (line: string) => void;
+}
+
+/** Receives one line of the `-v` trace. Whoever supplies it adds the time and masks secrets. */
+export type Trace = (line: string) => void;
+
+/** Locations work side by side, so each line says which it is of. */
+export function traceAt(location: string | undefined, trace: Trace): Trace {
+  return location ? (line) => trace(`[${location}] ${line}`) : trace;
 }

@@ -2,7 +2,7 @@ import { existsSync, readFileSync, realpathSync, type Stats } from 'node:fs';
 import { basename, join, relative, resolve } from 'node:path';
 import ignore from 'ignore';
 import { codeOf, Fault, messageOf } from '../../runner/fault.ts';
-import { EVIDENCE_MARK } from '../../runner/source/evidence-mark.ts';
+import { EVIDENCE_MARK } from '../../runner/source/source.ts';
 
 export interface Watched {
   files: readonly string[];

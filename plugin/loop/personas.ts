@@ -4,9 +4,9 @@ import type { Program } from '@babel/types';
 import { isScript, parseSource } from '../../runner/analysis/source/parse.ts';
 import { SourceTree } from '../../runner/analysis/source/source-tree.ts';
 import type { JournalTest } from '../../runner/harvest/journal.ts';
-import { PASTED_TEST } from '../../runner/plan/pasted-test.ts';
-import { EVIDENCE_MARK } from '../../runner/source/evidence-mark.ts';
+import { PASTED_TEST } from '../../runner/plan/plan.ts';
 import type { TestFiles } from '../../runner/source/source.ts';
+import { EVIDENCE_MARK } from '../../runner/source/source.ts';
 import { wasSkipped } from './gate.ts';
 import { type SkipGuard, skipGuards } from './skip-guards.ts';
 

@@ -1,4 +1,4 @@
-import type { Trace } from '../../runner/trace.ts';
+import type { Trace } from '../../runner/scope.ts';
 import { print } from '../print.ts';
 import type { Agent, Report } from '../report/agent.ts';
 import { discoveryJson } from './discovery-json.ts';

@@ -61,3 +61,6 @@ export interface Planner extends Pick<Plan, 'staticTitles'> {
   /** Throws a `Fault` for tests that cannot run. */
   jobs(): PlannedJobs;
 }
+
+/** What a single test file is called in its job. Pandora hands it over under a name with no `.ts`. */
+export const PASTED_TEST = 'task.spec.ts';

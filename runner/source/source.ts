@@ -62,3 +62,6 @@ export function listed(sentence: string, paths: readonly string[]): string[] {
 export function localSource(files: TestFiles): Source {
   return { fetch: async () => files };
 }
+
+/** The file that marks a folder as one that we made for a run's evidence, and so may empty. */
+export const EVIDENCE_MARK = '.pandora-playwright-evidence';

@@ -3,9 +3,8 @@ import { dirname, join, relative, resolve } from 'node:path';
 import { JOB } from '../../docker/protocol/job-spec.ts';
 import { isWithin } from '../analysis/source/source-tree.ts';
 import { codeOf, Fault } from '../fault.ts';
-import { EVIDENCE_MARK } from './evidence-mark.ts';
 import { type JobFile, openFile, unreadable } from './job-file.ts';
-import { MAX_PROJECT_FILES, MAX_PROJECT_MB } from './source.ts';
+import { EVIDENCE_MARK, MAX_PROJECT_FILES, MAX_PROJECT_MB } from './source.ts';
 
 /** A folder of this machine as a job's files. No content has been read yet. */
 export interface Staged {

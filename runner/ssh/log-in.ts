@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { ServerHostKeyAlgorithm } from 'ssh2';
 import { Fault } from '../fault.ts';
-import type { Trace } from '../trace.ts';
+import type { Trace } from '../scope.ts';
 import { credentialsOf } from './authenticator.ts';
 import { type Connection, type HostKey, handshake } from './handshake.ts';
 import { addressOf, type SshTarget, Unreachable } from './target.ts';

@@ -1,6 +1,6 @@
 import type { Location, ReportedError } from '../../docker/protocol/failure.ts';
 import { cut, MAX_ERROR_BYTES, printable, type Redactor } from '../../docker/protocol/redactor/redactor.ts';
-import { PASTED_TEST } from '../plan/pasted-test.ts';
+import { PASTED_TEST } from '../plan/plan.ts';
 
 /** Errors as an operator reads them: what was expected and received, and where. `lead` is masked already. */
 export function errorText(errors: readonly ReportedError[], redactor: Redactor, lead = ''): string {

@@ -95,6 +95,14 @@ describe.skipIf(NO_SWARM)('on a Swarm of two engines', () => {
     expect(['a.spec.ts > t', 'b.spec.ts > t'].map((title) => agent(title).value('Global status'))).toEqual([1, 1]);
   });
 
+  test("a location's shards each get a service", async () => {
+    await swarm.only('manager', 'worker');
+    const spec = `import { test } from '@playwright/test'; ${PASSING}`;
+    const project = { 'playwright.config.ts': '', 'a.spec.ts': spec, 'b.spec.ts': spec };
+    const { code, summary } = await run(project, { locations: 'Here = local', shards: 2 });
+    expect([code, summary.Passed]).toEqual([0, 2]);
+  });
+
   test('evidence of many megabytes comes back whole, from a job on an overlay network', async () => {
     await swarm.only('worker');
     await swarm.manager.docker('network', 'create', '--driver=overlay', '--subnet=10.214.0.0/24', 'shops');

@@ -16,7 +16,7 @@ import {
 } from 'node:fs';
 import { basename, dirname, join, resolve, sep } from 'node:path';
 import { codeOf, Fault } from '../../../runner/fault.ts';
-import { EVIDENCE_MARK } from '../../../runner/source/evidence-mark.ts';
+import { EVIDENCE_MARK } from '../../../runner/source/source.ts';
 import { insideRoot } from '../../task/roots.ts';
 import { claim } from './draft.ts';
 

@@ -17,7 +17,7 @@ import {
 } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { codeOf } from '../../../runner/fault.ts';
-import { EVIDENCE_MARK } from '../../../runner/source/evidence-mark.ts';
+import { EVIDENCE_MARK } from '../../../runner/source/source.ts';
 
 const DRAFT_PREFIX = '.draft-';
 

@@ -1,5 +1,5 @@
 import { Fault } from '../../../runner/fault.ts';
-import type { Trace } from '../../../runner/trace.ts';
+import type { Trace } from '../../../runner/scope.ts';
 import type { DataFile } from '../xml/data-file.ts';
 import { TentacleClient } from './tentacle-client.ts';
 import { hungUp } from './tentacle-fault.ts';

@@ -1,5 +1,5 @@
 import { explain } from '../../../runner/fault.ts';
-import type { Trace } from '../../../runner/trace.ts';
+import type { Trace } from '../../../runner/scope.ts';
 import type { Agent } from '../../report/agent.ts';
 import type { Placement } from '../placement.ts';
 import { dataFiles } from '../xml/data-file.ts';

@@ -7,14 +7,14 @@ import { namingAxis } from './axes/a5-naming.ts';
 import { waitAxis } from './axes/a6-waits.ts';
 import { conventionAxis } from './axes/a7-conventions.ts';
 import { ciAxis } from './axes/a8-ci.ts';
-import { plural } from './axes/axis.ts';
+import { counted, groupBy, plural } from './axes/axis.ts';
 import { detectFramework } from './inventory/framework.ts';
 import { type History, readHistory } from './inventory/git.ts';
 import { filesOf, type Inventory } from './inventory/inventory.ts';
 import type { Role } from './inventory/names.ts';
 import { takeInventory } from './inventory/take-inventory.ts';
 import type { Workspace } from './inventory/workspace.ts';
-import { recommend } from './recommendations.ts';
+import type { Axis, Recommendation } from './result.ts';
 import { type Audit, type AuditRefusal, type CategorySize, FRAMEWORKS, type Framework } from './result.ts';
 
 export interface AuditOptions {
@@ -94,4 +94,18 @@ function tooSmall({ tests, pageObjects, framework }: Inventory, workspace: Works
     `${framework} suite has ${plural(tests.length, 'test file')} and ${plural(pageObjects.length, 'page object')}.`;
   const remedy = 'Run the audit command with --force to score what can be scored.';
   return { refused: 'TOO_SMALL', message: [cause, ...workspace.tree.notes.slice(0, 3), remedy].join(' ') };
+}
+
+/** One for each axis that does not pass: failures first, then by the number of findings. */
+function recommend(axes: Axis[]): Recommendation[] {
+  return axes
+    .flatMap(({ id, verdict, findings }): Recommendation[] => {
+      if (verdict !== 'WARN' && verdict !== 'FAIL') return [];
+      const steps = [...groupBy(counted(findings), ({ rule }) => rule)].map(
+        ([rule, [first, ...others]]) =>
+          `${rule} (${plural(others.length + 1, 'place')}, first ${first.file}:${first.line}): ${first.fix}`,
+      );
+      return [{ axis: id, verdict, count: counted(findings).length, message: steps.join(' ') }];
+    })
+    .sort((a, b) => Number(b.verdict === 'FAIL') - Number(a.verdict === 'FAIL') || b.count - a.count);
 }

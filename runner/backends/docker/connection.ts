@@ -2,7 +2,7 @@ import { addAbortListener } from 'node:events';
 import { addAbortSignal, type Readable } from 'node:stream';
 import Docker from 'dockerode';
 import { codeOf, Fault, messageOf } from '../../fault.ts';
-import type { Trace } from '../../trace.ts';
+import type { Trace } from '../../scope.ts';
 import type { EngineLink } from './link.ts';
 import { localSocket, type Product, productAt } from './sockets.ts';
 

@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { JOB } from '../../../docker/protocol/job-spec.ts';
 import { codeOf, Fault } from '../../fault.ts';
 import { folderOf, type Job } from '../../plan/job.ts';
-import type { Trace } from '../../trace.ts';
+import type { Trace } from '../../scope.ts';
 import type { Backend, Exit, Runtime, Session } from '../backend.ts';
 import type { HostPlaywright } from './host-playwright.ts';
 import { writeFolder } from './write-folder.ts';

@@ -5,8 +5,8 @@ import { buffer } from 'node:stream/consumers';
 import { expect, test } from 'vitest';
 import { archive } from '../../../runner/backends/archive.ts';
 import { writeFolder } from '../../../runner/backends/host/write-folder.ts';
-import { EVIDENCE_MARK } from '../../../runner/source/evidence-mark.ts';
 import type { JobFile } from '../../../runner/source/job-file.ts';
+import { EVIDENCE_MARK } from '../../../runner/source/source.ts';
 import { stage, stageFiles } from '../../../runner/source/stage.ts';
 import { tempDir, writeTree } from '../../support/files.ts';
 

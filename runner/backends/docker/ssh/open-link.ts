@@ -1,8 +1,8 @@
 import { codeOf, Fault } from '../../../fault.ts';
+import type { Trace } from '../../../scope.ts';
 import type { Connection } from '../../../ssh/handshake.ts';
 import { logIn } from '../../../ssh/log-in.ts';
 import { accountOf, type SshTarget } from '../../../ssh/target.ts';
-import type { Trace } from '../../../trace.ts';
 import type { EngineLink } from '../link.ts';
 import { reachDocker } from './reach-docker.ts';
 

@@ -1,8 +1,8 @@
 import { type Agent, get } from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Client } from 'ssh2';
+import type { Trace } from '../../../scope.ts';
 import type { SshTarget } from '../../../ssh/target.ts';
-import type { Trace } from '../../../trace.ts';
 import { DOCKER_SOCKET, PODMAN_SOCKET, type Product, rootlessPodmanSocket } from '../sockets.ts';
 import { ChannelAgent } from './channel-agent.ts';
 import { type FailedDial, noEngine } from './no-engine.ts';

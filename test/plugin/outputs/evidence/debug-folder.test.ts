@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { openDebugFolder } from '../../../../plugin/outputs/evidence/debug-folder.ts';
 import { Draft } from '../../../../plugin/outputs/evidence/draft.ts';
 import { taskId } from '../../../../plugin/report/identity.ts';
-import { EVIDENCE_MARK } from '../../../../runner/source/evidence-mark.ts';
+import { EVIDENCE_MARK } from '../../../../runner/source/source.ts';
 import { tempDir, writeTree } from '../../../support/files.ts';
 
 const WEB_USER = 33;
