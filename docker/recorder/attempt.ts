@@ -36,7 +36,7 @@ export class RecordedAttempt {
     const entry = writer.add('calls', {
       page: writer.pageNumber(page),
       method,
-      element: typeof selector === 'string' ? elementInWords(String(page.locator(selector))) : undefined,
+      element: typeof selector === 'string' ? elementInWords(String(page.mainFrame().locator(selector))) : undefined,
       expectation: method === 'expect' ? `${isNot ? 'not.' : ''}${expression}` : undefined,
       startMs: writer.now(),
     });
