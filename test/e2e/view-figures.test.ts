@@ -56,7 +56,12 @@ test('reports on a year ago, when Pandora has purged the runs and the downtime',
   const rows = page.locator('.report tbody tr');
   // 62 of 66 hours, and a budget of 3.3 hours.
   await expect(rows.locator('td')).toHaveText(['93.939%', '42 min over', '4 h', '1', '1.00 s', '2.98 s']);
-  await expect(rows).toContainText(['Maintenance 4 h · Not measured 2 h']);
+  await expect(rows.getByRole('listitem')).toHaveText([
+    'Down 4 h',
+    'Monitor fault 2 h',
+    'Up 2 d 14 h',
+    'Maintenance 4 h',
+  ]);
   await expect(page.getByRole('list', { name: 'Incidents' })).toContainText(
     '4 h down, 2 h maintenance<b>502</b> from the shop',
   );

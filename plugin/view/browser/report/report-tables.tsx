@@ -1,10 +1,10 @@
 import type { JSX } from 'preact';
 import { count, dayAndClock, duration, NONE, percent, span } from '../format.ts';
-import { type Figures, leftOut, standingOf, type Terms } from '../model/report.ts';
+import { type Figures, standingOf, type Terms } from '../model/report.ts';
 import { Badge } from '../parts/badge.tsx';
 import { IncidentLength } from '../parts/incident-length.tsx';
 import { Link } from '../parts/link.tsx';
-import { TimelineBar } from '../parts/timeline-bar.tsx';
+import { TimelineBar, TimelineKey } from '../parts/timeline-bar.tsx';
 
 const MOST_INCIDENTS = 100;
 const COLUMNS = ['Availability', 'Error budget left', 'Down', 'Incidents', 'Median', '95th perc.'];
@@ -18,10 +18,10 @@ export function ReportTables({ rows, terms }: { rows: readonly Figures[]; terms:
     <>
       <p class="verdict">
         <b>
-          {budgets.filter((ms) => ms >= 0).length} of {count(rows.length, 'transaction')} met the target
+          {budgets.filter((ms) => ms >= 0).length} of {count(budgets.length, 'transaction')} met the target
         </b>
         , with {count(incidents.length, 'incident')} in all.
-        {budgets.length < rows.length && ` Nothing was measured of ${rows.length - budgets.length}.`}
+        {budgets.length < rows.length && ` Another ${rows.length - budgets.length} had no measurement.`}
       </p>
       <table class="transactions" aria-label="Transactions">
         <thead>
@@ -79,7 +79,6 @@ function Row({ row, terms }: { row: Figures; terms: Terms }): JSX.Element {
     duration(medianMs),
     duration(p95Ms),
   ];
-  const others = leftOut(spent).filter(([, ms]) => ms >= 1000);
   return (
     <tr>
       <th scope="row">
@@ -88,7 +87,7 @@ function Row({ row, terms }: { row: Figures; terms: Terms }): JSX.Element {
         </Link>{' '}
         <span class="muted">{agent.group}</span>
         <TimelineBar timeline={timeline} />
-        <span class="muted">{others.map(([heading, ms]) => `${heading} ${span(ms)}`).join(' · ')}</span>
+        <TimelineKey timeline={timeline} />
       </th>
       {COLUMNS.map((column, index) => (
         <td key={column} class="figure" data-label={column}>
