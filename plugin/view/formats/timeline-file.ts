@@ -79,7 +79,11 @@ export function withRun(file: TimelineFile | undefined, run: Timed & { until: nu
   return { v: 1, stretches: joined([...(file?.stretches ?? []), stretchOf(run, run.until)]), days };
 }
 
-/** A time in milliseconds for each run. */
-export function timesIn(histogram: Histogram): number[] {
-  return Object.entries(histogram).flatMap(([kind, runs]) => new Array(runs).fill(CLASS_RATIO ** Number(kind)));
+/** Each class's time in milliseconds, and how many runs took it. */
+export function timesIn(histograms: readonly Histogram[]): [ms: number, runs: number][] {
+  const sums = new Map<string, number>();
+  for (const histogram of histograms) {
+    for (const [kind, runs] of Object.entries(histogram)) sums.set(kind, (sums.get(kind) ?? 0) + runs);
+  }
+  return [...sums].map(([kind, runs]) => [CLASS_RATIO ** Number(kind), runs]);
 }

@@ -72,8 +72,13 @@ test("the percentiles of a timeline file are within 1% of the runs' own", () =>
         (last, ms, index) => withRun(last, { at: index * 9 * HOUR, verdict: 'passed', ms, until: 0 }),
         undefined,
       );
-      const [kept, exact] = [speedOf(Object.values(file?.days ?? {}).flatMap(timesIn)), speedOf(times)];
+      const [kept, exact] = [speedOf([], timesIn(Object.values(file?.days ?? {}))), speedOf(times)];
       for (const key of ['medianMs', 'p95Ms'] as const)
         expect(Math.abs(Number(kept[key]) / Number(exact[key]) - 1)).toBeLessThan(0.01);
     }),
   ));
+
+test('percentiles are by nearest rank, of the runs that were timed', () => {
+  const times = Array.from({ length: 20 }, (_, index) => 20 - index);
+  expect([speedOf([...times, undefined]), speedOf([])]).toEqual([{ medianMs: 10, p95Ms: 19 }, {}]);
+});

@@ -79,7 +79,10 @@ export function figuresOf(summary: Summary, period: Period, now: number): Figure
   const runs = passed(past.runs).filter(({ at }) => at >= period.from && at <= period.to);
   return {
     ...transaction,
-    ...speedOf([...runs.map(({ ms }) => ms), ...summary.histograms.flatMap(timesIn)]),
+    ...speedOf(
+      runs.map(({ ms }) => ms),
+      timesIn(summary.histograms),
+    ),
     spent: tally(transaction.timeline, period),
     incidents: incidentsIn(transaction.timeline),
   };

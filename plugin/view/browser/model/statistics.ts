@@ -7,9 +7,22 @@ export interface Speed {
   p95Ms?: number;
 }
 
-export function speedOf(times: readonly (number | undefined)[]): Speed {
-  const sorted = inOrder(times);
-  return { medianMs: ranked(sorted, 50), p95Ms: ranked(sorted, 95) };
+type Counted = [ms: number, runs: number];
+
+/** By nearest rank. `counted` are further times, each with how many runs took it. */
+export function speedOf(times: readonly (number | undefined)[], counted: readonly Counted[] = []): Speed {
+  const all = [...counted, ...times.filter((ms) => ms !== undefined).map((ms): Counted => [ms, 1])];
+  all.sort(([a], [b]) => a - b);
+  const total = all.reduce((sum, [, runs]) => sum + runs, 0);
+  const at = (rank: number): number | undefined => {
+    let left = Math.ceil((total * rank) / 100);
+    for (const [ms, runs] of all) {
+      left -= runs;
+      if (left <= 0) return ms;
+    }
+    return undefined;
+  };
+  return { medianMs: at(50), p95Ms: at(95) };
 }
 
 /** With no upper bound, since the runner's clock may be a little ahead of the console's. */
@@ -23,13 +36,6 @@ export function passed(runs: readonly Run[]): Run[] {
 
 /** Of the values that there are. By nearest rank, so it is always a value that was seen. */
 export function percentile(values: readonly (number | undefined)[], rank: number): number | undefined {
-  return ranked(inOrder(values), rank);
-}
-
-function inOrder(values: readonly (number | undefined)[]): Float64Array {
-  return new Float64Array(values.filter((value) => value !== undefined)).sort();
-}
-
-function ranked(sorted: Float64Array, rank: number): number | undefined {
+  const sorted = new Float64Array(values.filter((value) => value !== undefined)).sort();
   return sorted[Math.ceil((sorted.length * rank) / 100) - 1];
 }

@@ -1,38 +1,57 @@
 import type { JSX } from 'preact';
+import { useState } from 'preact/hooks';
 import { dayAndClock, span } from '../format.ts';
 import { type State, type Timeline, tally } from '../model/timeline.ts';
 import { CONDITIONS } from '../model/transaction.ts';
 
 const WIDTH = 1000;
+const STATES = Object.keys(CONDITIONS) as State[];
 
-/** The whole period in the colours of its states. An outage is drawn last and never too thin to see. */
-export function TimelineBar({ timeline }: { timeline: Timeline }): JSX.Element {
-  const { from, to, spans } = timeline;
-  const x = (at: number): number => ((at - from) / (to - from)) * WIDTH;
-  const ordered = spans.toSorted((a, b) => Number(a.state === 'down') - Number(b.state === 'down'));
+/**
+ * The whole period in the colours of its states. A report has thousands of spans, so they share a path for each state
+ * and one title that follows the pointer. Outages are drawn last, and never too thin to see.
+ */
+export function TimelineBar({ timeline: { from, to, spans } }: { timeline: Timeline }): JSX.Element {
+  const [pointedAt, setPointedAt] = useState(0);
+  const pointed = spans.find((part) => part.from <= pointedAt && pointedAt < part.to);
+  const x = (at: number): string => (((at - from) / (to - from)) * WIDTH).toFixed(2);
+  const paths = new Map<State, string>();
+  for (const part of spans)
+    paths.set(part.state, `${paths.get(part.state) ?? ''}M${x(part.from)} 0V1H${x(part.to)}V0z`);
   return (
-    <svg class="timeline-bar" viewBox={`0 0 ${WIDTH} 10`} preserveAspectRatio="none" aria-hidden="true">
-      {ordered.map((part) => (
-        <rect key={part.from} class={part.state} x={x(part.from)} width={x(part.to) - x(part.from)} height="10">
-          <title>
-            {[CONDITIONS[part.state], part.name].filter(Boolean).join(': ')}, {dayAndClock(part.from)} to{' '}
-            {dayAndClock(part.to)}
-          </title>
-        </rect>
-      ))}
+    <svg
+      class="timeline-bar"
+      viewBox={`0 0 ${WIDTH} 1`}
+      preserveAspectRatio="none"
+      aria-hidden="true"
+      onMouseMove={({ offsetX, currentTarget }) =>
+        setPointedAt(from + (offsetX / currentTarget.clientWidth) * (to - from))
+      }
+    >
+      {pointed && (
+        <title>
+          {[labelOf(pointed.state), pointed.name].filter(Boolean).join(': ')}, {dayAndClock(pointed.from)} to{' '}
+          {dayAndClock(pointed.to)}
+        </title>
+      )}
+      {STATES.toReversed().map((state) => paths.has(state) && <path key={state} class={state} d={paths.get(state)} />)}
     </svg>
   );
+}
+
+function labelOf(state: State): string {
+  return state === 'stale' ? 'No data' : CONDITIONS[state];
 }
 
 /** The bar's key, with the time in each state. */
 export function TimelineKey({ timeline }: { timeline: Timeline }): JSX.Element {
   const spent = tally(timeline, timeline);
-  const states = (Object.keys(CONDITIONS) as State[]).filter((state) => (spent[state] ?? 0) >= 500);
+  const states = STATES.filter((state) => (spent[state] ?? 0) >= 500);
   return (
     <ul class="timeline-key" aria-label="Time in each state">
       {states.map((state) => (
         <li key={state} class={state}>
-          {state === 'stale' ? 'No data' : CONDITIONS[state]} <b>{span(spent[state] ?? 0)}</b>
+          {labelOf(state)} <b>{span(spent[state] ?? 0)}</b>
         </li>
       ))}
     </ul>
