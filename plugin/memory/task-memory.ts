@@ -16,6 +16,8 @@ export interface AgentMemory extends AgentId {
   pages?: KnownPage[];
   /** The phase and metric names of the last run that passed. */
   lastNames?: string[];
+  /** The modules with an emoji or a rare accent that Pandora has under their own names. */
+  plainNames?: string[];
   streak?: Streak;
   /** The fingerprint of the text with which the test last passed. `true` stands for the text that runs next. */
   passedAs?: string | true;
@@ -59,6 +61,7 @@ export const AGENT_SCHEMA = objectWith(
   {
     pages: listOf(objectWith({ name: TEXT, place: NUMBER, seen: TEXT })),
     lastNames: listOf(TEXT),
+    plainNames: listOf(TEXT),
     streak: STREAK_SCHEMA,
     apartSinceMs: NUMBER,
   },

@@ -1,5 +1,7 @@
 /** Text as Pandora's console and database need it, whichever way it travels. */
 
+import { decodeHTML } from 'entities';
+
 /** How a text is written, and how much of it the destination holds. */
 interface Budget {
   max: number;
@@ -9,11 +11,74 @@ interface Budget {
   write?(text: string): string;
 }
 
+/** An ampersand that one or more decodings would turn into markup. */
+const MARKUP_ENTITY = /&(?=#|lt|gt|quot|apos|amp)/gi;
+
 /**
- * The console decodes entities once and renders what is left as HTML, so markup is escaped twice. The result takes at
- * most `maxBytes` as a JSON string, which is how Pandora stores a task's summary.
+ * A text whose quotes could make code of the rest: a later `=` sets an attribute, and a first quote that an operator
+ * follows ends a string in a script and lets a call come next. `user's cart (EU)` and `click "Buy"` do neither.
  */
-export function consoleText(text: string, maxBytes: number): string {
+const LIVE_QUOTES = [
+  /["'].*=|\\.*["']/s,
+  /^[^']*'\s*(?=in(?:stanceof)?\b|[^\p{L}\p{N}\s]).*[(`]/su,
+  /^[^"]*"\s*(?=in(?:stanceof)?\b|[^\p{L}\p{N}\s]).*[(`]/su,
+];
+
+/** Stands after an ampersand that must not begin an entity. It has no width. */
+const BREAK = '\u200b';
+
+/**
+ * Pandora's pages and mail decode entities once, twice or not at all before they draw a text as HTML, so no escaping is
+ * right for all of them. What could begin a tag gives way to a character that looks like it.
+ */
+function withoutTags(text: string): string {
+  return text
+    .toWellFormed()
+    .replaceAll('<=', '≤')
+    .replace(/<(?!\s)([^<>\n]*)>/g, '‹$1›')
+    .replace(/<(?!\s)/g, '‹')
+    .replace(MARKUP_ENTITY, `&${BREAK}`);
+}
+
+/** A module's value. Monitor detail puts it between single quotes in a tag, and a picture goes between double ones. */
+export function valueText(text: string): string {
+  const inert = withoutTags(text);
+  if (inert.startsWith('data:image')) return typographic(inert);
+  // After a quote, `=` sets an attribute and `>` ends the tag.
+  const end = Math.max(inert.lastIndexOf('='), inert.lastIndexOf('>'), 0);
+  return inert.slice(0, end).replaceAll("'", '’') + inert.slice(end);
+}
+
+/** A name, an alias or a marker, which the console also pastes into attributes and scripts. */
+export function nameText(text: string): string {
+  const inert = withoutTags(text);
+  return LIVE_QUOTES.some((pattern) => pattern.test(inert)) ? typographic(inert) : inert;
+}
+
+/** A module's description, which one page puts into an attribute as it is stored. Every page decodes `&quot;`. */
+export function descriptionText(text: string, maxBytes: number): string {
+  // A browser reads even the start of `&currency=` as an entity.
+  const unread = (word: string): string => (decodeHTML(word) === word ? word : `&${BREAK}${word.slice(1)}`);
+  return fit(withoutTags(text).replace(/&\w+;?/g, unread), {
+    max: maxBytes,
+    costOf: Buffer.byteLength,
+    mark: ' [cut]',
+    write: (plain) => plain.replaceAll('"', '&quot;'),
+  });
+}
+
+function typographic(text: string): string {
+  return text
+    .replaceAll("'", '’')
+    .replace(/(?<=^|[\s(=])"/g, '“')
+    .replaceAll('"', '”');
+}
+
+/**
+ * A cell of a task's summary. The console decodes entities once and renders what is left as HTML, so markup is escaped
+ * twice. The result takes at most `maxBytes` as a JSON string, which is how Pandora stores it.
+ */
+export function summaryText(text: string, maxBytes: number): string {
   return fit(text, {
     max: maxBytes,
     costOf: (written) => Buffer.byteLength(JSON.stringify(written)) - 2,
@@ -24,7 +89,7 @@ export function consoleText(text: string, maxBytes: number): string {
 
 /** Fits an agent's name or alias in its column, which holds 600 characters once Pandora has entity-encoded them. */
 export function agentText(text: string, mark: string): string {
-  return fit(text, { max: 600, costOf: encodedLength, mark });
+  return fit(nameText(text), { max: 600, costOf: encodedLength, mark });
 }
 
 /** Cuts before writing, so that neither a character nor an entity is ever split. */

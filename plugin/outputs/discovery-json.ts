@@ -1,5 +1,5 @@
 import type { Report } from '../report/agent.ts';
-import { consoleText } from './console-text.ts';
+import { summaryText } from './console-text.ts';
 import { agentFields, moduleFields } from './fields.ts';
 import type { Placement } from './placement.ts';
 
@@ -13,7 +13,7 @@ const MAX_VALUE_BYTES = 8 * 1024;
 export function discoveryJson(report: Report, placement: Placement): string {
   return JSON.stringify({
     summary: { ...summaryTable(report.summary), ...linkRows(report.links) },
-    info: consoleText(report.info.join('\n'), MAX_INFO_BYTES),
+    info: summaryText(report.info.join('\n'), MAX_INFO_BYTES),
     monitoring_data: report.agents.map((agent) => ({
       agent_data: { ...agentFields(agent, placement), id_group: placement.groupId },
       module_data: agent.modules.map(moduleFields),
@@ -26,7 +26,7 @@ function linkRows(links: Report['links'] = {}): Report['summary'] {
   return Object.fromEntries(
     Object.entries(links).map(([label, { text, address }]) => [
       label,
-      `<a href="${address}"><u>${consoleText(text, MAX_LABEL_BYTES)}</u></a>`,
+      `<a href="${address}"><u>${summaryText(text, MAX_LABEL_BYTES)}</u></a>`,
     ]),
   );
 }
@@ -36,8 +36,8 @@ function summaryTable(summary: Report['summary']): Report['summary'] {
   let bytes = 0;
   for (const [label, value] of Object.entries(summary)) {
     const row: [string, string | number] = [
-      consoleText(label, MAX_LABEL_BYTES),
-      typeof value === 'string' ? consoleText(value, MAX_VALUE_BYTES) : value,
+      summaryText(label, MAX_LABEL_BYTES),
+      typeof value === 'string' ? summaryText(value, MAX_VALUE_BYTES) : value,
     ];
     bytes += Buffer.byteLength(JSON.stringify(row));
     if (bytes > MAX_SUMMARY_BYTES) return Object.fromEntries([...rows, ['Further rows', '[cut]']]);

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import type { Agent, Module } from '../report/agent.ts';
 import { agentAddress } from '../view/formats/addresses.ts';
-import { agentText, consoleText } from './console-text.ts';
+import { agentText, descriptionText, nameText, valueText } from './console-text.ts';
 import type { Placement } from './placement.ts';
 
 /** Pandora's own keys, which Discovery JSON and agent XML share. An undefined value is not sent. */
@@ -22,15 +22,15 @@ export function agentFields(agent: Agent, placement: Placement): Fields {
 
 export function moduleFields(module: Module): Fields {
   return {
-    name: module.name.toWellFormed(),
+    name: nameText(module.name),
     type: module.type,
-    data: typeof module.data === 'string' ? module.data.toWellFormed() : module.data,
-    description: module.description && consoleText(module.description, MAX_DESCRIPTION_BYTES),
+    data: typeof module.data === 'string' ? valueText(module.data) : module.data,
+    description: module.description && descriptionText(module.description, MAX_DESCRIPTION_BYTES),
     unit: module.unit?.toWellFormed(),
     status: module.status,
     module_group: module.group,
     alert_template: module.alertTemplate?.toWellFormed(),
-    extra_data: module.marker.toWellFormed(),
+    extra_data: nameText(module.marker),
   };
 }
 

@@ -4,6 +4,7 @@ import type { LocationVerdict, Outage, TestOutcome, Verdicts } from '../../runne
 import { type AgentMemory, newAgent } from '../memory/task-memory.ts';
 import type { Settings } from '../task/settings.ts';
 import type { Agent, Module } from './agent.ts';
+import { withDistinctNames } from './distinct-names.ts';
 import { type Findings, faultFindings, testFindings } from './findings.ts';
 import { nextHistory } from './history.ts';
 import { type AgentId, agentOf, titleOf } from './identity.ts';
@@ -97,11 +98,12 @@ function measuredAgent(
   }
   const { modules, metrics, warnings } = testModules(test, before, settings);
   const { history, warning } = nextHistory(before, test, metrics);
+  const distinct = withDistinctNames(modules, before.plainNames);
   const shown = [test.warning ?? [], warning ? `"${test.title}": ${warning}` : [], concerns].flat();
   return {
-    agent: { name, alias, modules: [...modules, runnerStatus(shown)] },
+    agent: { name, alias, modules: [...distinct.modules, runnerStatus(shown)] },
     findings: testFindings(test, before.phases, metrics),
-    history,
+    history: { ...history, plainNames: distinct.plainNames },
     warnings: [...warnings, ...shown],
   };
 }

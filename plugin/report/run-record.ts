@@ -45,7 +45,7 @@ export function withRunRecord(
   const module: Module = {
     name: RUN_RECORD_MODULE,
     type: 'generic_data_string',
-    data: JSON.stringify(record),
+    data: recordJson(record),
     description: 'This run, for the Transactions page.',
     marker: RUN_RECORD_MARKER,
   };
@@ -88,8 +88,13 @@ function fitted(whole: RunRecord): RunRecord {
   return record;
 }
 
+/** Written as escapes, these three are safe on every page of the console, and the record's texts still read back exactly. */
+function recordJson(record: RunRecord): string {
+  return JSON.stringify(record).replace(/[<&']/g, (character) => `\\u00${character.charCodeAt(0).toString(16)}`);
+}
+
 function fits(record: RunRecord): boolean {
-  return Buffer.byteLength(JSON.stringify(record)) <= MAX_RECORD_BYTES;
+  return Buffer.byteLength(recordJson(record)) <= MAX_RECORD_BYTES;
 }
 
 function isBrief([name, value]: [string, number | string]): boolean {

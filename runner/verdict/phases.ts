@@ -91,9 +91,9 @@ export function phasesOf(steps: readonly Step[], testPassed: boolean): Phase[] {
   });
 }
 
-/** Equal for two names that Pandora takes as one: its database ignores letter case, and tells no two emoji apart. */
+/** Names that differ only in case are one, as they are to Pandora's database. */
 export function nameKey(name: string): string {
-  return name.toLowerCase().replace(/[\u{10000}-\u{10ffff}]/gu, '\ufffd');
+  return name.toLowerCase();
 }
 
 export function toSeconds(ms: number): number {

@@ -46,7 +46,7 @@ test('-x delivers each test as an agent over TLS with a password, and exits 0 th
   });
   expect(failing?.module('Phase read status')).toMatchObject({
     data: '0',
-    description: expect.stringContaining(']]> &amp;amp;nbsp; ñ'),
+    description: expect.stringContaining(']]> &\u200bnbsp; ñ'),
   });
   expect(failing?.module('Last error screenshot')?.data).toMatch(/^data:image\/png;base64,/);
   expect(await containersOf(run.task)).toEqual([]);

@@ -1,6 +1,6 @@
 import type { Run } from './binary.ts';
 
-/** A run's output as Pandora reads it. Unlike Pandora, this undoes no escaping. */
+/** A run's output as Pandora reads it. Of its escaping, this undoes only the quotes in descriptions. */
 export interface Discovery {
   summary: Record<string, string | number>;
   info: string;
@@ -39,7 +39,10 @@ interface DiscoveryJson {
 
 export function readDiscovery(run: Run): Discovery {
   const { summary, info, monitoring_data } = parse(run);
-  const agents = monitoring_data.map(({ agent_data: data, module_data: modules }): DiscoveredAgent => {
+  const agents = monitoring_data.map(({ agent_data: data, module_data }): DiscoveredAgent => {
+    const modules = module_data.map((sent) =>
+      sent.description ? { ...sent, description: sent.description.replaceAll('&quot;', '"') } : sent,
+    );
     const module = (name: string) => modules.find((candidate) => candidate.name === name);
     return {
       name: data.agent_name,

@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { nameText, valueText } from '../../../plugin/outputs/console-text.ts';
 import { agentXml } from '../../../plugin/outputs/xml/agent-xml.ts';
 import { dataFiles } from '../../../plugin/outputs/xml/data-file.ts';
 import type { Agent } from '../../../plugin/report/agent.ts';
@@ -21,14 +22,14 @@ test('an agent carries its group by name, and a late one its local time', () => 
 
   expect(readAgentXml(agentXml(agent, placement))).toEqual({
     attributes: { agent_name: 'a1', agent_alias: 'Shop', interval: '60', group: 'Web' },
-    modules: [{ ...status, data: '0', description: '&amp;lt;b>', extra_data: 'wux' }],
+    modules: [{ ...status, data: '0', description: '‹b›', extra_data: 'wux' }],
   });
   const late = readAgentXml(agentXml(agent, placement, new Date('2026-07-01T23:04:05Z')));
   expect(late.attributes.timestamp).toBe('2026/07/02 01:04:05');
 });
 
 test.each([
-  [']]> &nbsp; &amp; &#27; &#x41; ?a=1&b;c', ']]> &nbsp; &amp; &#27; &#x41; ?a=1&b;c'],
+  [']]> &nbsp; &amp; &#27; &#x41; ?a=1&b;c', ']]> &nbsp; &\u200bamp; &\u200b#27; &\u200b#x41; ?a=1&b;c'],
   ['a\r\n\tb 😀', 'a\r\n\tb 😀'],
   ['\x1b[31m\0\uffff\ud83d', '\ufffd[31m\ufffd\ufffd\ufffd'],
 ])('%j is read back as %j', (text, expected) => {
@@ -43,9 +44,10 @@ test('any text gives a well-formed file, of a name that Tentacle takes and Pando
     fc.property(anyText, (text) => {
       const [file] = dataFiles([{ ...agentOf(text), name: text }], { ...PLACEMENT, groupName: text }, new Date());
       const { attributes, modules } = readAgentXml(String(file?.content));
-      const expected = Array.from(text.toWellFormed(), (c) => (allowed(c) ? c : '\ufffd')).join('');
-      expect(attributes.group).toBe(expected);
-      expect(modules).toEqual([{ name: expected, type: 'async_string', data: expected, extra_data: expected }]);
+      const inXml = (sent: string) => Array.from(sent, (c) => (allowed(c) ? c : '\ufffd')).join('');
+      expect(attributes.group).toBe(inXml(text.toWellFormed()));
+      const [name, data] = [inXml(nameText(text)), inXml(valueText(text))];
+      expect(modules).toEqual([{ name, type: 'async_string', data, extra_data: name }]);
       expect(file?.name).toMatch(/^[\w-]+\.\d+\.data$/);
     }),
   );

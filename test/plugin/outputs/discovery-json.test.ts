@@ -1,6 +1,7 @@
 import { decodeHTML, decodeHTMLStrict } from 'entities';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { nameText, valueText } from '../../../plugin/outputs/console-text.ts';
 import { discoveryJson } from '../../../plugin/outputs/discovery-json.ts';
 import type { Report } from '../../../plugin/report/agent.ts';
 import { anyText, holds } from '../../support/property.ts';
@@ -31,7 +32,7 @@ test("a report goes out under Pandora's own keys", () => {
       {
         agent_data: { agent_name: 'a1', agent_alias: 'a > b', interval: 60, id_group: 13 },
         module_data: [
-          { ...status, description: 'No &amp;lt;h1>', extra_data: 'wux:global_status:a > b' },
+          { ...status, description: 'No ‹h1›', extra_data: 'wux:global_status:a > b' },
           { ...time, extra_data: 'wux:global_time:a > b' },
         ],
       },
@@ -40,7 +41,7 @@ test("a report goes out under Pandora's own keys", () => {
   expect(json(report)).not.toContain('id_group');
 });
 
-test('any text gives JSON that Pandora parses, and shows in the console as it was', () => {
+test('any text gives JSON that Pandora parses, and shows in the summary as it was', () => {
   holds(
     fc.property(anyText, (text) => {
       const module = { name: text, type: 'async_string', data: text, marker: text, description: text } as const;
@@ -51,9 +52,9 @@ test('any text gives JSON that Pandora parses, and shows in the console as it wa
       });
       const [sent] = parsed.monitoring_data[0].module_data;
       const plain = text.toWellFormed();
-      const cells = [parsed.info, sent.description, ...Object.values(parsed.summary)];
-      expect(cells.map(shown)).toEqual([plain, plain, plain]);
-      expect([sent.name, sent.data, sent.extra_data]).toEqual([plain, plain, plain]);
+      const cells = [parsed.info, ...Object.values(parsed.summary)];
+      expect(cells.map(shown)).toEqual([plain, plain]);
+      expect([sent.name, sent.data, sent.extra_data]).toEqual([nameText(text), valueText(text), nameText(text)]);
       // The console decodes the stored summary before it parses it.
       expect(shown(JSON.parse(decodeHTMLStrict(JSON.stringify(parsed.info))).replaceAll('&', '&amp;'))).toBe(plain);
     }),

@@ -5,9 +5,9 @@ import { Redactor } from '../../../docker/protocol/redactor/redactor.ts';
 import { discoveryJson } from '../../../plugin/outputs/discovery-json.ts';
 import { agentXml } from '../../../plugin/outputs/xml/agent-xml.ts';
 import { type Agents, agentsFor } from '../../../plugin/report/agents-for.ts';
+import { databaseKey } from '../../../plugin/report/distinct-names.ts';
 import { reportAgentOf } from '../../../plugin/report/identity.ts';
 import { readSettings } from '../../../plugin/task/read-settings.ts';
-import { nameKey } from '../../../runner/verdict/phases.ts';
 import { readAgentXml } from '../../support/agent-xml.ts';
 import { attempt, begun, FINISHED, failing, harvested, plan } from '../../support/frames.ts';
 import { anyText, holds } from '../../support/property.ts';
@@ -52,6 +52,10 @@ describe('remembered phases', () => {
     [['a b c', 'A new!'], 'A=1 new=0 b=WARNING c=WARNING'],
     [['a b!', 'a!'], 'a=0 b=WARNING'],
     [['a b c', 'a'], 'a=1'],
+    [['👍 👎!'], '👍=1 👎[1F44E]=0'],
+    [['👍', 'a', '👎 👍'], '👎[1F44E]=1 👍=1'],
+    [['ā a'], 'ā[101]=1 a=1'],
+    [['🛒 año'], '🛒=1 año=1'],
   ])('%j ends as %s', (runs, expected) => {
     const phases = after(runs.map(stepping)).agents[0]?.modules.filter(({ name }) => /^Phase .* status$/.test(name));
     expect(phases?.map(({ name, data, status }) => `${name.split(' ')[1]}=${status ?? data}`).join(' ')).toBe(expected);
@@ -137,7 +141,7 @@ test('any title, error or metric text gives valid JSON, well-formed XML and dist
       const modules: { name: string; data: unknown }[] = JSON.parse(json).monitoring_data[0].module_data;
       expect(modules[0]).toMatchObject({ name: 'Global status', data: 0, description: expect.stringMatching(/\S/) });
       expect(modules.filter(({ data }) => data === null || String(data).trim() === '')).toEqual([]);
-      expect(new Set(modules.map(({ name }) => nameKey(name))).size).toBe(modules.length);
+      expect(new Set(modules.map(({ name }) => databaseKey(name))).size).toBe(modules.length);
 
       const [xml] = agents.map((agent) => readAgentXml(agentXml(agent, placement)));
       expect(xml?.modules.map(({ name, data }) => [name, data])).toEqual(

@@ -12,7 +12,7 @@ test.each([
   ['fail if they ended after the timeout', 'timeout', [{ duration: 1500 }], [['step', 'failed', 1]]],
   ['leave out what began during teardown', 'timeout', [{ startMs: 1200 }], []],
   ['leave out nested steps', undefined, [{ depth: 1 }], []],
-  ['are one where Pandora sees one name', undefined, [{ title: '🛒' }, { title: '💳' }], [['🛒', 'passed', 0.2]]],
+  ['are one if they differ only in case', undefined, [{ title: 'Pay' }, { title: 'pay' }], [['Pay', 'passed', 0.2]]],
   ['have a name', undefined, [{ title: ' \n' }], [['(unnamed)', 'passed', 0.1]]],
 ])('phases %s', (_, failure, steps, expected) => {
   const reported = steps.map((step) => ({ title: 'step', depth: 0, startMs: 0, duration: 100, ...step }));
