@@ -21,7 +21,14 @@ export function prepareLaunch(dir: string, spec: LaunchSpec): Launch {
   inheritTrust(HOME);
   const modules = join(dir, 'node_modules');
   if (!lstatSync(modules, { throwIfNoEntry: false })) linkModules(modules, spec.modules, join(dir, JOB.package));
-  const env = { PLAYWRIGHT_BROWSERS_PATH: defaultBrowsersPath(), ...process.env, HOME, TMPDIR, ...spec.env };
+  const env = {
+    PLAYWRIGHT_BROWSERS_PATH: defaultBrowsersPath(),
+    ...process.env,
+    HOME,
+    TMPDIR,
+    ...utf8Locale(spec.env),
+    ...spec.env,
+  };
   return { cwd, env: projectEnvironment(dir, cwd, env) };
 }
 
@@ -31,6 +38,16 @@ function linkModules(modules: string, image: string, ours: string): void {
   mkdirSync(modules);
   for (const target of [...names.map((name) => join(image, name)), ours])
     symlinkSync(target, join(modules, basename(target)));
+}
+
+/**
+ * Without a UTF-8 locale, Chromium cannot upload or save a file whose name is not ASCII. A locale that the task sets is
+ * left alone, and so is the image's if it has locales installed.
+ */
+function utf8Locale(task: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
+  const localeOf = (env: NodeJS.ProcessEnv): string => env.LC_ALL || env.LC_CTYPE || env.LANG || '';
+  const hasOwn = /\.utf-?8$/i.test(localeOf(process.env)) && existsSync('/usr/lib/locale/locale-archive');
+  return process.platform !== 'linux' || hasOwn || localeOf(task) ? {} : { LC_ALL: 'C.UTF-8' };
 }
 
 /** Where Playwright would have looked had we not moved its home. */

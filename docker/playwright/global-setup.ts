@@ -4,7 +4,7 @@ import type { PlaywrightTestConfig } from '@playwright/test';
 import type { TestError } from '@playwright/test/reporter';
 import { GLOBAL_SETUP, type ReportedResult } from '../protocol/frames.ts';
 import { emit } from './channel.ts';
-import { failureOf, reportedError } from './reported-error.ts';
+import { failureOf, reportedErrors } from './reported-error.ts';
 
 /** The event of the main process by which the mark, a program of its own, reaches the reporter. */
 export const SETUP_MARK = 'pandora-setup-mark';
@@ -36,7 +36,7 @@ export class GlobalSetup {
   #end(error?: TestError): void {
     const duration = performance.now() - (this.#beganAtMs ?? 0);
     this.#beganAtMs = undefined;
-    const errors = error ? [reportedError(error)] : [];
+    const errors = reportedErrors(error ? [error] : []);
     const result: ReportedResult = {
       status: error ? 'failed' : 'passed',
       duration,

@@ -5,7 +5,7 @@ import type { ReportedResult } from '../protocol/frames.ts';
 import { emit } from './channel.ts';
 import { failedIn, isSetup, neverBegan, TEARDOWN_TITLE, whereabouts } from './internals/setup-steps.ts';
 import { depthOf, reportedAnnotations, reportedStep, workerNotes } from './reported.ts';
-import { failureOf, reportedError } from './reported-error.ts';
+import { failureOf, reportedErrors } from './reported-error.ts';
 
 const OUTPUT_LENGTH = 200_000;
 const MAX_PHASE_STEPS = 2000;
@@ -57,7 +57,7 @@ export class LiveAttempt {
   end(): ReportedResult {
     const { status, duration, workerIndex, errors, annotations, attachments, steps, startTime } = this.#result;
     const teardown = steps.find((step) => step.category === 'hook' && step.title === TEARDOWN_TITLE);
-    const reported = errors.slice(0, MAX_ERRORS).map(reportedError);
+    const reported = reportedErrors(errors.slice(0, MAX_ERRORS));
     if (this.#heapExhausted && reported[0]?.kind === 'worker-exit') reported[0].kind = 'heap';
     const hasFailed = status !== 'passed' && status !== 'skipped';
     const result: ReportedResult = {

@@ -8,10 +8,9 @@ import type { Failure, Location, ReportedError } from '../protocol/failure.ts';
 import { detailsOf, readable } from './internals/call-log.ts';
 import { errorKindOf, isRelativeAddress, wantedBrowser } from './internals/error-kinds.ts';
 import { failureCause } from './internals/messages.ts';
-import { unsetVariables } from './unset-variables.ts';
+import { unsetVariables } from './internals/unset-variables.ts';
 
 const ERROR_LENGTH = 16_000;
-const MAX_VARIABLES = 5;
 const SCANNED_LENGTH = 200_000;
 
 /** Taken once: test code may change the working directory. */
@@ -27,8 +26,15 @@ export function reportedError(error: TestError): ReportedError {
     kind: errorKindOf(text),
   };
   if (reported.kind === 'browser-missing') return { ...reported, browser: browserOf(text) };
-  const unset = error.location ? blamedVariables(text, reported, error.location) : {};
-  return { ...reported, needsBaseUrl: isRelativeAddress(text) || undefined, ...unset };
+  return { ...reported, needsBaseUrl: isRelativeAddress(text) || undefined };
+}
+
+/** An attempt's first error also says which variables were unset. */
+export function reportedErrors(errors: readonly TestError[]): ReportedError[] {
+  return errors.map((error, index) => ({
+    ...reportedError(error),
+    unset: index === 0 ? unsetVariables(error.location) : undefined,
+  }));
 }
 
 export function reportedLocation({ file, line }: Location): Location {
@@ -51,23 +57,6 @@ function textOf({ message, value, cause }: TestError): string {
   const causedBy = cause?.message ? `\nCaused by: ${cause.message}` : '';
   const text = clip(message || value || '', SCANNED_LENGTH) + causedBy;
   return stripVTControlCharacters(text).replaceAll(`${START_DIR}/`, '');
-}
-
-/** A variable that is merely unset proves nothing: the error must point to it. */
-function blamedVariables(text: string, { kind }: ReportedError, location: Location): Partial<ReportedError> {
-  const [first = ''] = text.split('\n');
-  const askedNowhere = /\/\/undefined\b/.test(first);
-  const isPlain = !kind && failureCause([{ message: text }], false) === 'script';
-  if (kind !== 'argument' && !askedNowhere && !isPlain) return {};
-
-  const unset = unsetVariables(location);
-  const names = (some: typeof unset): string[] => some.slice(0, MAX_VARIABLES).map(({ name }) => name);
-  const gotNothing = /undefined|invalid URL/i.test(isPlain ? first : text);
-  const shown = unset.filter(({ name, here }) => (here && gotNothing) || first.split(/\W+/).includes(name));
-  if (shown.length > 0) return { kind: 'mistake', unset: names(shown) };
-  // The value may have come by way of a constant, or from the site.
-  const mayBe = unset.length > 0 && !isPlain && text.includes('undefined');
-  return mayBe ? { kind: 'argument', unset: names(unset) } : {};
 }
 
 function browserOf(text: string): ReportedError['browser'] {

@@ -3,7 +3,7 @@
 import { relative } from 'node:path';
 import type { Suite, TestCase, TestStep } from '@playwright/test/reporter';
 import { clip } from '../protocol/clip.ts';
-import { NOTES_ANNOTATION, type WorkerNotes } from '../protocol/failure.ts';
+import { type Location, NOTES_ANNOTATION, type WorkerNotes } from '../protocol/failure.ts';
 import type { Annotation, PlannedTest, ReportedStep } from '../protocol/frames.ts';
 import { PAGE_ANNOTATION } from '../protocol/page-report.ts';
 import { serialGroup } from './internals/selection.ts';
@@ -72,9 +72,15 @@ export function workerNotes(annotations: readonly { type: string; description?: 
       return [];
     }
   });
-  const { answers, bodyPassed, unawaited } = Object.assign({}, ...parts) as WorkerNotes;
-  const location = unawaited?.location && reportedLocation(unawaited.location);
-  return { answers, bodyPassed, unawaited: unawaited && { ...unawaited, location } };
+  const { answers, bodyPassed, unawaited, missingAwait, usedUndefined } = Object.assign({}, ...parts) as WorkerNotes;
+  const placed = (location?: Location): Location | undefined => location && reportedLocation(location);
+  return {
+    answers,
+    bodyPassed,
+    usedUndefined,
+    unawaited: unawaited && { ...unawaited, location: placed(unawaited.location) },
+    missingAwait: placed(missingAwait),
+  };
 }
 
 /** A metric pushed again replaces its earlier value in place, so that a loop cannot crowd out the last one. */

@@ -1,12 +1,18 @@
 import type { Location, WorkerNotes } from '../protocol/failure.ts';
 import { reportHook } from './hook-reports.ts';
+import { isProjectFile } from './internals/callers.ts';
 import { onCall } from './internals/calls.ts';
 import { onContext } from './internals/instrumentation.ts';
 import { Races } from './internals/races.ts';
 import { noteAtEnd, onTeardown, stepCallers } from './internals/test-body.ts';
 import { onWorkerEvent } from './internals/worker-events.ts';
+import { isBareStatement, sourceOf } from './test-source.ts';
 
 type Kind = NonNullable<WorkerNotes['unawaited']>['what'] | 'hook';
+
+type Place = Location & { column?: number };
+
+const MAX_PLACES = 500;
 
 interface Step {
   kind: Kind;
@@ -26,6 +32,8 @@ export function watchForUnawaited(): void {
   const [races, callerOf, hasOpenRequest] = [new Races(), stepCallers(), watchRequests()];
   /** Those that are open, and those that gave up, whose work may go on to begin more steps. */
   const steps = new Map<string, Step>();
+  /** The assertions and steps that did not end at once, and so need an `await`. */
+  const waiting = new Map<string, Place>();
   let left = { steps: [] as Step[], excused: 0, requesting: false };
   let notes: WorkerNotes = {};
   const note = (step: Step | undefined): void => {
@@ -34,12 +42,20 @@ export function watchForUnawaited(): void {
 
   onWorkerEvent('testBegin', () => {
     steps.clear();
+    waiting.clear();
     races.forget();
     [left.steps, notes] = [[], {}];
   });
   onWorkerEvent('stepBegin', ({ stepId, parentStepId = '', category, title, location }) => {
     const [kind, parent] = [KINDS[category], steps.get(parentStepId)];
-    if (kind) steps.set(stepId, { kind, parent, locate: () => location ?? callerOf(title), open: true });
+    if (!kind) return;
+    const step = { kind, parent, locate: () => location ?? callerOf(title), open: true };
+    steps.set(stepId, step);
+    queueMicrotask(() => {
+      const needsAwait = kind === 'step' || (kind === 'assertion' && step.open);
+      const place: Place | undefined = needsAwait && waiting.size < MAX_PLACES ? step.locate() : undefined;
+      if (place && isProjectFile(place.file)) waiting.set(JSON.stringify(place), place);
+    });
   });
   onWorkerEvent('stepEnd', ({ stepId, error }) => {
     Object.assign(steps.get(stepId) ?? {}, { open: false, error: error && (error.message ?? '') });
@@ -58,7 +74,7 @@ export function watchForUnawaited(): void {
       const unfinished = left.steps.filter(({ kind, open, error }) =>
         kind === 'call' ? left.requesting : open || (error !== undefined && !threwInHook(error)),
       );
-      // The losers of a race began earlier, as a rule.
+      // What lost a race may go on running. Its steps are taken to be the oldest of those that are left.
       note(unfinished[left.excused]);
       if (notes.unawaited) info.status = 'failed';
     },
@@ -67,8 +83,13 @@ export function watchForUnawaited(): void {
     if (status === 'passed') reportHook('unawaited', notes.bodyPassed !== undefined);
     // A call on a page may be left running on purpose, but not if its error then goes uncaught.
     note(left.steps.find(({ kind, error }) => kind === 'call' && first !== undefined && error === first));
-    return notes;
+    return status === 'passed' ? { ...notes, missingAwait: firstNotAwaited([...waiting.values()]) } : notes;
   });
+}
+
+function firstNotAwaited(places: Place[]): Place | undefined {
+  const sources = new Map([...new Set(places.map(({ file }) => file))].map((file) => [file, sourceOf(file)]));
+  return places.find(({ file, line, column }) => isBareStatement(sources.get(file) ?? '', line, column));
 }
 
 /** Neither inside a step that still runs, nor left behind by one that ran out of time. */

@@ -6,7 +6,7 @@ export type FailureCause =
 
 /** What an error is about, where that is not the site. */
 export type ErrorKind =
-  /** An undefined name, or a missing module, baseline or variable. */
+  /** An undefined name, or a missing module or baseline. */
   | 'mistake'
   | 'missing-file'
   /** The test navigated to an address that answered with a download. */
@@ -37,12 +37,22 @@ export interface ReportedError {
   /** `file` is relative to where Playwright starts. */
   location?: Location;
   kind?: ErrorKind;
-  /** Variables that the file reads with no default and that are not set, if they may explain the error. */
-  unset?: string[];
+  /** On an attempt's first error: the variables that the job's files had read, and that are not set. */
+  unset?: UnsetVariable[];
   /** The address that was refused may be a relative one. */
   needsBaseUrl?: boolean;
   /** With `browser-missing`: the folder that Playwright wanted, and those that the image has. */
   browser?: { name: string; revision: string; installed: string[] };
+}
+
+export interface UnsetVariable {
+  name: string;
+  /** The file that reads it gives it a default, or tests it. */
+  optional?: boolean;
+  /** The line of the error names it. */
+  onLine?: boolean;
+  /** It appears to give the `baseURL`. */
+  forBaseUrl?: boolean;
 }
 
 export interface Location {
@@ -101,6 +111,10 @@ export interface WorkerNotes {
   bodyPassed?: boolean;
   /** What the body left running, and which never ended well. */
   unawaited?: { what: 'step' | 'assertion' | 'call'; location?: Location };
+  /** An assertion or step that passed in time although nothing awaits it. */
+  missingAwait?: Location;
+  /** The test sent the word "undefined", or put an unset variable into a text. */
+  usedUndefined?: boolean;
 }
 
 /** The type of the annotations that carry parts of `WorkerNotes`, as JSON, from a worker to the reporter. */

@@ -71,9 +71,10 @@ function configOf({ path, configFile }: Project): { cwd: string; name: string; f
   const name = join(dirname(configFile), `pandora.config${extname(configFile)}`);
   const library = relative(dirname(join(cwd, name)), JOB.library);
   const [own, ours] = [`./${basename(configFile)}`, `${library}/config.cjs`].map((file) => JSON.stringify(file));
+  // Ours is loaded first, to see which variables the project's config reads.
   const content = configFile.endsWith('.cjs')
-    ? `const own = require(${own});\nconst ours = require(${ours});\nmodule.exports = ours.configure(own);\n`
-    : `import * as own from ${own};\nimport * as ours from ${ours};\nexport default ours.configure(own);\n`;
+    ? `const ours = require(${ours});\nconst own = require(${own});\nmodule.exports = ours.configure(own);\n`
+    : `import * as ours from ${ours};\nimport * as own from ${own};\nexport default ours.configure(own);\n`;
   return { cwd, name, file: { path: join(cwd, name), content } };
 }
 

@@ -10,6 +10,7 @@ import { pageReportOf } from '../log/page-metrics.ts';
 import type { KnownPage } from '../log/page-name.ts';
 import { redactedLog } from '../log/read-log.ts';
 import { untimedWarning } from './blame/attempt-faults.ts';
+import { missingAwaitWarning } from './blame/mistakes.ts';
 import { causeOf } from './cause.ts';
 import { errorText } from './error-text.ts';
 import { failureText } from './headline.ts';
@@ -61,8 +62,11 @@ export function ranOutcome(
     screenshot: failures.map((attempt) => attempt.screenshot).findLast(isImageUri),
     evidence: (failures.findLast((attempt) => attempt.evidence) ?? last).evidence,
   };
-  const warning = passed ? untimedWarning(last, name.title) : undefined;
-  return warning ? untimed(outcome, warning) : outcome;
+  if (!passed) return outcome;
+  const stalled = untimedWarning(last, name.title);
+  return stalled
+    ? untimed(outcome, stalled)
+    : { ...outcome, warning: missingAwaitWarning(result, name.title, redactor) };
 }
 
 function untimed(outcome: TestOutcome, warning: string): TestOutcome {

@@ -1,7 +1,8 @@
 /**
- * Needs V8's structured stack traces, to tell a test's own `Promise.race` from the many that Playwright runs. Without
- * them every race counts, so a missing `await` may go unseen, but no race is taken for one.
+ * Needs to know a race's caller, to tell a test's own `Promise.race` from the many that Playwright runs. Without that
+ * every race counts, so a missing `await` may go unseen, but no race is taken for one.
  */
+import { callingFile } from './callers.ts';
 
 const NOT_THE_TEST = /^node:|\/playwright(?:-core)?\/lib\/|\/lib\/node_modules\/[\w-]+\.cjs$/;
 
@@ -15,7 +16,7 @@ export class Races {
   constructor() {
     for (const name of ['race', 'any'] as const) {
       intercept(name, (entrants, _winner, caller) => {
-        if (NOT_THE_TEST.test(fileAbove(caller))) return;
+        if (NOT_THE_TEST.test(callingFile(caller))) return;
         const pending = this.#pending;
         for (const entrant of entrants.flatMap((entrant) => this.#leavesOf(entrant))) {
           const settled = (): boolean => pending.delete(entrant);
@@ -53,16 +54,4 @@ function intercept(
     return result;
   };
   Promise[name] = patched as never;
-}
-
-function fileAbove(callee: Combinator): string {
-  const { prepareStackTrace, stackTraceLimit } = Error;
-  Object.assign(Error, { stackTraceLimit: 1, prepareStackTrace: (_: Error, sites: NodeJS.CallSite[]) => sites });
-  try {
-    const trace: { stack?: NodeJS.CallSite[] } = {};
-    Error.captureStackTrace(trace, callee);
-    return trace.stack?.[0]?.getFileName?.() ?? '';
-  } finally {
-    Object.assign(Error, { prepareStackTrace, stackTraceLimit });
-  }
 }
