@@ -2,6 +2,8 @@ import { statfsSync } from 'node:fs';
 import { freemem } from 'node:os';
 import type { ProxyCheck } from '../network/network.ts';
 import { PATIENCE_MS } from '../network/upstream.ts';
+import { type EventsFrame, isNavigation, type LoggedRequest } from '../protocol/events.ts';
+import type { Failure } from '../protocol/failure.ts';
 import type { Frame, Load, ReportedResult } from '../protocol/frames.ts';
 import type { HealthReport, Limit } from '../protocol/health.ts';
 import { JobFault } from '../protocol/job-fault.ts';
@@ -27,9 +29,9 @@ interface Period {
   report: HealthReport;
   /** The largest that were seen. */
   shares?: Shares;
+  /** The latest request for the document of a page. */
+  navigation?: LoggedRequest;
 }
-
-type Failed = Pick<ReportedResult, 'failure' | 'answers'>;
 
 /** Watches the container, checks it when something fails, and reports what it finds. A pass costs a few counters. */
 export class HealthMonitor {
@@ -80,7 +82,8 @@ export class HealthMonitor {
       const { limit } = this.#outside.report;
       if (limit) this.#add(period, { limit: { ...limit, earlier: true } });
     }
-    if (frame.type === 'error') this.#check(this.#outside, frame);
+    if (frame.type === 'events') this.#follow(frame);
+    if (frame.type === 'error') this.#check(this.#outside, frame.failure);
     if (frame.type === 'result') this.#ended(frame.id, frame.result);
   }
 
@@ -110,6 +113,15 @@ export class HealthMonitor {
     return this.#running.size > 0 ? [...this.#running.values()] : [this.#outside];
   }
 
+  #follow({ id, changes }: EventsFrame): void {
+    const period = this.#running.get(id);
+    for (const request of changes.requests ?? []) {
+      // A popup's first request has no page, and is not what the test waits for.
+      if (period && isNavigation(request) && request.page !== undefined && request.id >= (period.navigation?.id ?? 0))
+        period.navigation = request;
+    }
+  }
+
   #reached(period: Period, kind: Limit): void {
     const { limit } = period.report;
     if (!limit) this.#add(period, { limit: { kind, browserShare: 0, testShare: 0, ...period.shares?.[kind] } });
@@ -128,11 +140,11 @@ export class HealthMonitor {
     const lastWait = waitedMs ? [beganAtMs + Math.max(0, result.bodyEndMs - waitedMs)] : [];
     // What is known at once goes out at once, in case the deadline comes before the rest.
     this.#add(period, { stall: this.#cpu.since(beganAtMs, ...lastWait) });
-    if (result.status !== 'passed') this.#check(period, result);
+    if (result.status !== 'passed') this.#check(period, result.failure);
   }
 
-  #check(period: Period, failed: Failed): void {
-    const checks = [this.#checkNetwork(failed), this.#askTaskChecks()];
+  #check(period: Period, failure?: Failure): void {
+    const checks = [this.#checkNetwork(period, failure), this.#askTaskChecks()];
     for (const check of checks) this.#checks.push(check.then((found) => this.#add(period, found)).catch(() => {}));
   }
 
@@ -148,8 +160,9 @@ export class HealthMonitor {
    * Only the request that the test itself waited for is checked. An intranet's worker never reaches a page's third
    * parties, and that must not excuse the site. Behind a proxy, it is the proxy that finds the site.
    */
-  async #checkNetwork({ failure, answers }: Failed): Promise<HealthReport> {
-    const unanswered = failure?.request ?? answers?.next;
+  async #checkNetwork({ navigation }: Period, failure?: Failure): Promise<HealthReport> {
+    const unanswered =
+      failure?.request ?? (navigation?.status === undefined && !navigation?.routed ? navigation : undefined);
     const isNetwork = failure?.cause === 'dns' || failure?.cause === 'connection';
     const gotNothing = unanswered ? unanswered.status === undefined : isNetwork;
     if (!gotNothing || failure?.rebuffed || failure?.cause === 'tls' || this.#task.proxy) return {};

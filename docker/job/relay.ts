@@ -3,7 +3,6 @@ import { EvidenceSender, type Outlet } from '../evidence/sender.ts';
 import { checkControl } from '../health/control.ts';
 import { HealthMonitor, LAST_CHECK_MS } from '../health/health-monitor.ts';
 import type { ProxyCheck } from '../network/network.ts';
-import { hooksHeld } from '../playwright/hook-reports.ts';
 import { exhaustedHeap } from '../playwright/internals/error-kinds.ts';
 import type { Frame, PlannedTest } from '../protocol/frames.ts';
 import { JOB, type JobOptions } from '../protocol/job-spec.ts';
@@ -29,7 +28,6 @@ export class Relay {
   /** For each test, how many attempts have ended. */
   readonly #attempts = new Map<string, number>();
   #blocked?: BlockedTests;
-  #hooksSent = '{}';
   #plan: PlannedTest[] = [];
 
   constructor(dir: string, options: JobOptions, outlet: Outlet) {
@@ -50,7 +48,6 @@ export class Relay {
   pass(frame: Frame): void {
     const attempt = 'id' in frame ? (this.#attempts.get(frame.id) ?? 0) : 0;
     if (frame.type === 'plan') this.#plan = frame.tests;
-    if (frame.type === 'result') this.#sendHooks();
     this.#send(frame);
     this.#health.see(frame, attempt);
     this.#blocked?.see(frame);
@@ -62,13 +59,11 @@ export class Relay {
 
   heartbeat(): void {
     this.#health.sample();
-    this.#sendHooks();
     this.#send({ type: 'alive', load: this.#health.load() });
   }
 
   /** Once Playwright has exited: sends its report, and the evidence still on its way. */
   async finish(): Promise<void> {
-    this.#sendHooks();
     for (const frame of recordFrames(join(this.#dir, JOB.report), this.#plan)) this.#send(frame);
     await Promise.all([this.#health.finish(), this.#blocked?.listed(), this.#screenshots.sent()]);
     await this.#evidence.finish();
@@ -79,11 +74,5 @@ export class Relay {
     this.#blocked?.stop();
     this.#health.sample();
     if (exhaustedHeap(printed)) this.#health.heapExhausted();
-  }
-
-  #sendHooks(): void {
-    const held = hooksHeld(this.#dir);
-    if (JSON.stringify(held) !== this.#hooksSent) this.#send({ type: 'hooks', held });
-    this.#hooksSent = JSON.stringify(held);
   }
 }

@@ -66,7 +66,7 @@ export async function runJob(dir: string, { output, stop, network, start }: JobC
   await Promise.race([flushed(), tooLate]);
 }
 
-type Ending = Pick<JobEnd, 'reason' | 'fault'>;
+type Ending = Pick<JobEnd, 'reason' | 'idle' | 'fault'>;
 
 /** Reads the spec and deletes it, since it holds the nonce. The time since its delivery comes off the budget. */
 function takeSpec(dir: string): JobSpec {
@@ -79,7 +79,7 @@ function takeSpec(dir: string): JobSpec {
 
 function cutOff(clock: JobClock, stop: AbortSignal): Promise<Ending> {
   return new Promise((resolve) => {
-    clock.before(0, () => resolve({ reason: 'deadline' }));
+    clock.before(0, () => resolve({ reason: 'deadline', idle: clock.isIdleLimit() }));
     stop.addEventListener('abort', () => resolve({ reason: 'stopped' }));
   });
 }

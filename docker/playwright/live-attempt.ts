@@ -1,11 +1,12 @@
 import type { TestCase, TestResult, TestStep } from '@playwright/test/reporter';
 import { clip } from '../protocol/clip.ts';
-import type { Failure } from '../protocol/failure.ts';
+import type { Failure, Location, WorkerNotes } from '../protocol/failure.ts';
 import type { ReportedResult } from '../protocol/frames.ts';
 import { emit } from './channel.ts';
+import { WorkerWatchdog } from './internals/blocked-workers.ts';
 import { failedIn, isSetup, neverBegan, TEARDOWN_TITLE, whereabouts } from './internals/setup-steps.ts';
-import { depthOf, reportedAnnotations, reportedStep, workerNotes } from './reported.ts';
-import { failureOf, reportedErrors } from './reported-error.ts';
+import { depthOf, reportedAnnotations, reportedStep } from './reported.ts';
+import { failureOf, reportedErrors, reportedLocation } from './reported-error.ts';
 
 const OUTPUT_LENGTH = 200_000;
 const MAX_PHASE_STEPS = 2000;
@@ -16,6 +17,7 @@ const MAX_ATTACHMENTS = 100;
 
 /** Emits one attempt at a test, from its beginning to its result. */
 export class LiveAttempt {
+  readonly watchdog = new WorkerWatchdog();
   readonly #test: TestCase;
   readonly #result: TestResult;
   readonly #outputLength: number;
@@ -26,6 +28,7 @@ export class LiveAttempt {
   #lateFailures = 0;
   #output = '';
   #heapExhausted = false;
+  #notes: WorkerNotes = {};
 
   constructor(test: TestCase, result: TestResult, outputLeft: number) {
     this.#test = test;
@@ -54,7 +57,14 @@ export class LiveAttempt {
     this.#heapExhausted = true;
   }
 
+  noted(notes: WorkerNotes): void {
+    Object.assign(this.#notes, notes);
+  }
+
   end(): ReportedResult {
+    this.watchdog.stop();
+    const { bodyPassed, unawaited, missingAwait, usedUndefined } = this.#notes;
+    const placed = (location?: Location): Location | undefined => location && reportedLocation(location);
     const { status, duration, workerIndex, errors, annotations, attachments, steps, startTime } = this.#result;
     const teardown = steps.find((step) => step.category === 'hook' && step.title === TEARDOWN_TITLE);
     const reported = reportedErrors(errors.slice(0, MAX_ERRORS));
@@ -66,7 +76,11 @@ export class LiveAttempt {
       workerIndex,
       errors: reported,
       failure: hasFailed ? this.#failure() : undefined,
-      ...workerNotes(annotations ?? this.#test.annotations),
+      bodyPassed,
+      usedUndefined,
+      unawaited: unawaited && { what: unawaited.what, location: placed(unawaited.location) },
+      missingAwait: placed(missingAwait),
+      ignoredTimeoutMs: this.watchdog.ignoredTimeoutMs,
       // Results have had annotations of their own only since Playwright 1.52.
       annotations: reportedAnnotations(annotations ?? this.#test.annotations),
       attachments: attachments

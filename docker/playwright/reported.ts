@@ -3,11 +3,9 @@
 import { relative } from 'node:path';
 import type { Suite, TestCase, TestStep } from '@playwright/test/reporter';
 import { clip } from '../protocol/clip.ts';
-import { type Location, NOTES_ANNOTATION, type WorkerNotes } from '../protocol/failure.ts';
 import type { Annotation, PlannedTest, ReportedStep } from '../protocol/frames.ts';
-import { PAGE_ANNOTATION } from '../protocol/page-report.ts';
 import { serialGroup } from './internals/selection.ts';
-import { reportedError, reportedLocation, START_DIR } from './reported-error.ts';
+import { reportedError, START_DIR } from './reported-error.ts';
 
 const TITLE_LENGTH = 2000;
 const ANNOTATION_LENGTH = 5000;
@@ -63,32 +61,11 @@ function isRetrying({ category }: TestStep): boolean {
   return category === 'expect';
 }
 
-/** A test can write these annotations too, but can then fool only itself. */
-export function workerNotes(annotations: readonly { type: string; description?: string }[]): WorkerNotes {
-  const parts = annotations.flatMap(({ type, description = '' }) => {
-    try {
-      return type === NOTES_ANNOTATION && description.length < 10_000 ? (JSON.parse(description) as WorkerNotes) : [];
-    } catch {
-      return [];
-    }
-  });
-  const { answers, bodyPassed, unawaited, missingAwait, usedUndefined } = Object.assign({}, ...parts) as WorkerNotes;
-  const placed = (location?: Location): Location | undefined => location && reportedLocation(location);
-  return {
-    answers,
-    bodyPassed,
-    usedUndefined,
-    unawaited: unawaited && { ...unawaited, location: placed(unawaited.location) },
-    missingAwait: placed(missingAwait),
-  };
-}
-
 /** A metric pushed again replaces its earlier value in place, so that a loop cannot crowd out the last one. */
 export function reportedAnnotations(annotations: readonly { type: unknown; description?: unknown }[]): Annotation[] {
   const kept = new Map<string | number, Annotation>();
   const counts = { metrics: 0, thresholds: 0, notes: 0 };
   for (const [index, { type, description }] of annotations.entries()) {
-    if (type === PAGE_ANNOTATION || type === NOTES_ANNOTATION) continue;
     const text = description === undefined || description === null ? undefined : String(description);
     const name =
       type === 'pandora.metric'

@@ -1,10 +1,13 @@
 import type { JobOptions } from '../protocol/job-spec.ts';
 import { recordEvents } from '../recorder/recorder.ts';
+import { announceTimeouts } from './internals/blocked-workers.ts';
 import { failOnBadHandshake } from './internals/client-certificates.ts';
 import { takeFailureScreenshots } from './internals/failure-screenshot.ts';
 import { capOutput } from './internals/output-cap.ts';
 import { keepSteadyTime } from './internals/steady-clock.ts';
-import { watchForUnawaited } from './unawaited.ts';
+import { separateStrayErrors } from './internals/stray-errors.ts';
+import { watchForUnawaited } from './internals/unawaited.ts';
+import { watchForUndefined } from './internals/unset-variables.ts';
 
 /** The hooks that every worker has, whatever the task's settings. The clock is first, so that the rest see its times. */
 export function hookWorker(options: JobOptions): void {
@@ -14,4 +17,7 @@ export function hookWorker(options: JobOptions): void {
   takeFailureScreenshots(options.evidence !== undefined);
   failOnBadHandshake();
   watchForUnawaited();
+  watchForUndefined();
+  separateStrayErrors();
+  announceTimeouts();
 }

@@ -7,6 +7,7 @@ import { localProxy } from '../network/local-proxy.ts';
 import { marked } from '../playwright/global-setup.ts';
 import { awaitPermits } from '../playwright/internals/await-permits.ts';
 import { selectTests } from '../playwright/internals/selection.ts';
+import { watchUnsetVariables } from '../playwright/internals/unset-variables.ts';
 import { jobDir, jobOptions } from '../playwright/job-dir.ts';
 import { withOverrides } from '../playwright/overrides.ts';
 import { hookWorker } from '../playwright/worker-hooks.ts';
@@ -14,6 +15,9 @@ import { adapt } from '../project/adapt.ts';
 import { generateScenarios } from '../project/bdd.ts';
 import { JOB, type Overrides } from '../protocol/job-spec.ts';
 import { USED_CODES_VARIABLE } from '../protocol/one-time-codes.ts';
+
+// Now, since the project's own config is loaded before `configure` is called.
+watchUnsetVariables();
 
 /** `module` is what the project's own config exports. */
 export function configure(module: unknown): PlaywrightTestConfig {

@@ -7,7 +7,7 @@ import { emit } from '../playwright/channel.ts';
 import { GlobalSetup } from '../playwright/global-setup.ts';
 import { exhaustedHeap } from '../playwright/internals/error-kinds.ts';
 import { selectionHeld } from '../playwright/internals/selection.ts';
-import { onWorkerFrame } from '../playwright/internals/worker-frames.ts';
+import { onWorkerFrame, type WorkerFrame } from '../playwright/internals/worker-frames.ts';
 import { jobDir, jobOptions } from '../playwright/job-dir.ts';
 import { LiveAttempt } from '../playwright/live-attempt.ts';
 import { giveUp, relayRequests } from '../playwright/permit-requests.ts';
@@ -23,12 +23,14 @@ const SERVER_OUTPUT_LENGTH = 1500;
 const MAX_ERRORS = 20;
 
 export default class CompanionReporter implements Reporter {
-  readonly #attempts = new WeakMap<TestResult, LiveAttempt>();
+  /** Those that are running, by their test's id. */
+  readonly #attempts = new Map<string | undefined, LiveAttempt>();
   #planned = new Set<TestCase>();
   #outputLeft = RUN_OUTPUT_LENGTH;
   #errors = 0;
   #stopRelaying?: () => void;
-  readonly #stopHearingWorkers = onWorkerFrame(emit);
+  readonly #stopHearingWorkers = onWorkerFrame((frame) => this.#hear(frame));
+  #hearsWorkers = false;
   /** The end of what a `webServer` has written to stderr. */
   #serverOutput = '';
   readonly #setup = new GlobalSetup();
@@ -54,35 +56,37 @@ export default class CompanionReporter implements Reporter {
 
   onTestBegin(test: TestCase, result: TestResult): void {
     if (!this.#planned.has(test)) return;
-    this.#attempts.set(result, new LiveAttempt(test, result, this.#outputLeft));
+    this.#attempts.set(test.id, new LiveAttempt(test, result, this.#outputLeft));
   }
 
-  onStepBegin(_test: TestCase, result: TestResult, step: TestStep): void {
-    this.#attempts.get(result)?.stepChanged(step);
+  onStepBegin(test: TestCase, _result: TestResult, step: TestStep): void {
+    this.#attempts.get(test.id)?.stepChanged(step);
   }
 
-  onStepEnd(_test: TestCase, result: TestResult, step: TestStep): void {
-    this.#attempts.get(result)?.stepChanged(step);
+  onStepEnd(test: TestCase, _result: TestResult, step: TestStep): void {
+    this.#attempts.get(test.id)?.stepChanged(step);
   }
 
-  onStdOut(chunk: string | Buffer, _test?: TestCase, result?: TestResult): void {
+  onStdOut(chunk: string | Buffer, test?: TestCase, result?: TestResult): void {
     // Output that bypasses the worker's cap, such as a child process's, would pile up in the result.
-    if (result && !this.#attempts.get(result)?.printed(chunk)) result.stdout.pop();
+    if (result && !this.#attempts.get(test?.id)?.printed(chunk)) result.stdout.pop();
   }
 
-  onStdErr(chunk: string | Buffer, _test?: TestCase, result?: TestResult): void {
+  onStdErr(chunk: string | Buffer, test?: TestCase, result?: TestResult): void {
     if (!result) {
       this.#serverOutput = clipStart(this.#serverOutput + chunk, SERVER_OUTPUT_LENGTH);
       return;
     }
-    const attempt = this.#attempts.get(result);
+    const attempt = this.#attempts.get(test?.id);
     if (exhaustedHeap(chunk)) attempt?.heapExhausted();
     if (!attempt?.printed(chunk)) result.stderr.pop();
   }
 
-  onTestEnd(_test: TestCase, result: TestResult): void {
-    this.#outputLeft -= this.#attempts.get(result)?.end().output.length ?? 0;
-    this.#attempts.delete(result);
+  onTestEnd(test: TestCase, result: TestResult): void {
+    // A worker that cannot reach us cannot say so either.
+    if (result.workerIndex >= 0 && !this.#hearsWorkers) emit({ type: 'hook', hook: 'workerEvents', held: false });
+    this.#outputLeft -= this.#attempts.get(test.id)?.end().output.length ?? 0;
+    this.#attempts.delete(test.id);
   }
 
   onEnd(): void {
@@ -95,5 +99,16 @@ export default class CompanionReporter implements Reporter {
     const reported = reportedError(error);
     if (reported.kind === 'web-server') reported.message += `\n${this.#serverOutput}`;
     emit({ type: 'error', error: reported, failure: failureOf([error], false, 0) });
+  }
+
+  #hear(frame: WorkerFrame): void {
+    this.#hearsWorkers ||= frame.type === 'hook' && frame.hook === 'workerEvents';
+    if (frame.type === 'events' || frame.type === 'hook') emit(frame);
+    if (frame.type === 'notes') this.#attempts.get(frame.id)?.noted(frame.notes);
+    if (frame.type === 'due') this.#attempts.get(frame.id)?.watchdog.expect(frame);
+    if (frame.type === 'stray' && this.#errors++ < MAX_ERRORS) {
+      const error = { message: frame.message, location: frame.location && { ...frame.location, column: 0 } };
+      emit({ type: 'stray', id: frame.id, error: reportedError(error), failure: failureOf([error], false, 0) });
+    }
   }
 }

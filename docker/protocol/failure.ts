@@ -106,16 +106,12 @@ export interface Answers {
 
 /** What only Playwright's worker can see of an attempt. */
 export interface WorkerNotes {
-  answers?: Answers;
   /** The test's body ended with no error. */
   bodyPassed?: boolean;
   /** What the body left running, and which never ended well. */
-  unawaited?: { what: 'step' | 'assertion' | 'call'; location?: Location };
+  unawaited?: { what: 'step' | 'assertion' | 'call' | 'work'; location?: Location };
   /** An assertion or step that passed in time although nothing awaits it. */
   missingAwait?: Location;
-  /** The test sent the word "undefined", or put an unset variable into a text. */
-  usedUndefined?: boolean;
+  /** The test sent the word "undefined", or put an unset variable into a text. It lists those that it read itself. */
+  usedUndefined?: string[];
 }
-
-/** The type of the annotations that carry parts of `WorkerNotes`, as JSON, from a worker to the reporter. */
-export const NOTES_ANNOTATION = 'pandora.notes';

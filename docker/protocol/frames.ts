@@ -4,7 +4,7 @@ import type { EventsFrame } from './events.ts';
 import type { FileFrame } from './evidence.ts';
 import type { Answers, Failure, ReportedError, WorkerNotes } from './failure.ts';
 import type { HealthFrame } from './health.ts';
-import type { HooksHeld } from './hooks.ts';
+import type { HookFrame } from './hooks.ts';
 
 /** Tests past this many are left out of a run's result. */
 export const MAX_TESTS = 1000;
@@ -15,8 +15,8 @@ export const MAX_SCREENSHOT_BYTES = 300_000;
 /** The `id` under which a config's `globalSetup` is reported, as if it were a test. */
 export const GLOBAL_SETUP = 'globalSetup';
 
-/** What `globalSetup` and the loading of the test files may take together, however long the run may be. */
-export const MAX_LISTING_MS = 300_000;
+/** How long a job may go on with no test running, as in `globalSetup` or while it loads the files. */
+export const MAX_IDLE_MS = 300_000;
 
 /**
  * Whether an attempt that is stopped after `ranMs` has had its time: its own timeout, or half the run's. Before that it
@@ -41,12 +41,13 @@ export type Frame =
   | { type: 'screenshot'; id: string; attempt: number; uri: string }
   /** The entry of Playwright's JSON report, which has the last word. */
   | { type: 'record'; id: string; expectedStatus: Status; results: Pick<ReportedResult, 'status' | 'duration'>[] }
-  /** A later one replaces an earlier. */
-  | { type: 'hooks'; held: HooksHeld }
+  /** An error from work that a test left running, which came after that test's result. */
+  | { type: 'stray'; id: string; error: ReportedError; failure: Failure }
   /** An error outside any test. */
   | { type: 'error'; error: ReportedError; failure?: Failure }
   | { type: 'warning'; message: string }
   | HealthFrame
+  | HookFrame
   | EventsFrame
   | FileFrame
   | JobEnd;
@@ -69,6 +70,8 @@ export interface Whereabouts {
 export interface JobEnd {
   type: 'end';
   reason: 'finished' | 'deadline' | 'stopped';
+  /** The deadline was that of `MAX_IDLE_MS`, and not the run's. */
+  idle?: boolean;
   /** The end of what Playwright printed outside its tests. */
   output: string;
   /** Set when the program itself could not do its part. */
@@ -116,6 +119,8 @@ export interface ReportedResult extends WorkerNotes {
   neverBegan?: boolean;
   /** Added by the runner, from the event log. */
   answers?: Answers;
+  /** Its worker was ended, because it was blocked and could not notice this timeout. */
+  ignoredTimeoutMs?: number;
   /** Steps past the bound were not sent. */
   stepsCut?: boolean;
 }

@@ -25,4 +25,3 @@ export const PAGE_MEASURES = [
 ] as const;
 
 export type PageMeasure = (typeof PAGE_MEASURES)[number];
-export const PAGE_ANNOTATION = 'pandora.page';

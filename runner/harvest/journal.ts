@@ -9,9 +9,9 @@ import type {
   Status,
   Whereabouts,
 } from '../../docker/protocol/frames.ts';
-import { GLOBAL_SETUP, MAX_LISTING_MS } from '../../docker/protocol/frames.ts';
+import { GLOBAL_SETUP, MAX_IDLE_MS } from '../../docker/protocol/frames.ts';
 import type { HealthReport } from '../../docker/protocol/health.ts';
-import type { HooksHeld } from '../../docker/protocol/hooks.ts';
+import { HOOKS, type HooksHeld } from '../../docker/protocol/hooks.ts';
 
 export interface JournalTest {
   planned: PlannedTest;
@@ -29,6 +29,8 @@ export interface JournalAttempt extends Whereabouts {
   events: Partial<EventLog>[];
   screenshot?: string;
   health?: HealthReport;
+  /** The first error of work that it left running. */
+  stray?: { error: ReportedError; failure: Failure };
 }
 
 export type EndedAttempt = JournalAttempt & { result: ReportedResult; log?: EventLog };
@@ -40,7 +42,7 @@ const SETUP: PlannedTest = {
   titles: [GLOBAL_SETUP],
   expectedStatus: 'passed',
   annotations: [],
-  timeoutMs: MAX_LISTING_MS / 2,
+  timeoutMs: MAX_IDLE_MS / 2,
   retries: 0,
 };
 
@@ -55,7 +57,7 @@ export class Journal {
   readonly warnings = new Set<string>();
   /** The ids of the tests that asked for a permit, and so may have begun. */
   readonly asked = new Set<string>();
-  hooks: HooksHeld = {};
+  readonly hooks: HooksHeld = {};
   /** Set once the program has started. */
   node?: string;
   /** Set once the test files have loaded. */
@@ -91,8 +93,8 @@ export class Journal {
       case 'ask':
         this.asked.add(frame.id);
         break;
-      case 'hooks':
-        this.hooks = frame.held;
+      case 'hook':
+        if (Object.hasOwn(HOOKS, frame.hook)) this.hooks[frame.hook] = frame.held && this.hooks[frame.hook] !== false;
         break;
       case 'error':
         this.errors.push(frame.error);
@@ -137,6 +139,9 @@ function addToTest(test: JournalTest, frame: Extract<Frame, { id: string }>, now
       break;
     case 'screenshot':
       attempt.screenshot = frame.uri;
+      break;
+    case 'stray':
+      attempt.stray ??= frame;
       break;
     case 'health':
       attempt.health = frame.report;

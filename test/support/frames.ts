@@ -50,7 +50,13 @@ export function failing(message: string): Pick<ReportedResult, 'errors' | 'failu
 /** Judges a run of 60 s. A number among the frames moves the clock to that many milliseconds. */
 export function harvested(
   frames: readonly (Frame | Frame[] | number)[],
-  { redactor = new Redactor(), hasPassedBefore, knownPages, ...ending }: Partial<Execution & JudgeOptions> = {},
+  {
+    redactor = new Redactor(),
+    hasPassedBefore,
+    hasLoadedBefore,
+    knownPages,
+    ...ending
+  }: Partial<Execution & JudgeOptions> = {},
 ): Verdicts {
   const journal = new Journal();
   let nowMs = 0;
@@ -60,7 +66,7 @@ export function harvested(
   }
   const runtime = { place: 'image x', memoryLimitMb: 2048 };
   const execution = { runtime, journal, stray: '', endedAtMs: nowMs, totalMs: 60_000, queuedMs: 0, ...ending };
-  return judgeJob(execution, ({ titles }) => titles, { redactor, hasPassedBefore, knownPages });
+  return judgeJob(execution, ({ titles }) => titles, { redactor, hasLoadedBefore, hasPassedBefore, knownPages });
 }
 
 /** Each test's verdict by its title, and the kind of the run's fault. */

@@ -40,7 +40,7 @@ export async function record(spec: string | Record<string, string>, settings?: o
     frames,
     timed,
     plan: (...titles) => [
-      ...frames.filter(({ type }) => type === 'hello' || type === 'hooks'),
+      ...frames.filter(({ type }) => type === 'hello' || type === 'hook'),
       ...(listing ? [{ ...listing, tests: titles.map(planned), total: titles.length }] : []),
     ],
     of: (title, as = title) =>

@@ -1,5 +1,6 @@
 /** Needs V8's structured stack traces. Without them no caller is known. */
 import { fileURLToPath } from 'node:url';
+import type { Location } from '../../protocol/failure.ts';
 
 /** The file of the code that called `callee`, which is running now. Empty if that is unknown. */
 export function callingFile(callee: (...args: never[]) => unknown): string {
@@ -13,6 +14,13 @@ export function callingFile(callee: (...args: never[]) => unknown): string {
   } finally {
     Object.assign(Error, { prepareStackTrace, stackTraceLimit });
   }
+}
+
+/** The innermost place of a stack that is in the project's own code. */
+export function placeIn(stack = ''): Location | undefined {
+  const frames = [...stack.matchAll(/(?:[ (]|file:)(\/[^()\n]+):(\d+):\d+\)?$/gm)];
+  const [, file, line] = frames.find(([, file = '']) => isProjectFile(file)) ?? [];
+  return file ? { file: file.replace(/^\/+/, '/'), line: Number(line) } : undefined;
 }
 
 /** Whether a file is the project's own, and not Node's, a library's or ours. */

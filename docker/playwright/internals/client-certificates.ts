@@ -4,9 +4,9 @@
  */
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Response } from '@playwright/test';
-import { reportHook } from '../hook-reports.ts';
 import { onCall } from './calls.ts';
 import { optionsOf, unnoticed } from './instrumentation.ts';
+import { reportHook } from './worker-frames.ts';
 
 const NAVIGATIONS = ['goto', 'reload', 'goBack', 'goForward'];
 const ERROR_PAGE = 'Playwright client-certificate error: ';

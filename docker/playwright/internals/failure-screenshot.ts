@@ -7,13 +7,13 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import type { BrowserContext, CDPSession, Page } from '@playwright/test';
 import { pageOfError } from '../../recorder/recorder.ts';
 import { capture } from '../capture.ts';
-import { reportHook } from '../hook-reports.ts';
 import { type Interceptor, onCall } from './calls.ts';
 import { onContext, unnoticed } from './instrumentation.ts';
 import { runningTest } from './running-test.ts';
 import { pauseClock } from './steady-clock.ts';
 import { onTeardown } from './test-body.ts';
 import { onWorkerEvent } from './worker-events.ts';
+import { reportHook } from './worker-frames.ts';
 
 interface Attempt {
   bodyEnded: boolean;

@@ -82,3 +82,15 @@ export function socketStatus(error: string): number | undefined {
 export function isBrowserNoise(text: string): boolean {
   return /^Failed to load resource|Content-Security-Policy: .*default-src chrome:/.test(text);
 }
+
+/** Whether an error says only that a call's page, context or test had gone before it could be answered. */
+export function isFromClosedPage(message: string): boolean {
+  return /^[\w.]+: (?:Target page, context or browser has been closed|Test ended\.|Request context disposed)/.test(
+    message,
+  );
+}
+
+/** Whether it says so of a route's callback, as Playwright does when a page closes with a request in flight. */
+export function isFromClosedRoute(message: string): boolean {
+  return /^"[\s\S]*" while running route callback\./.test(message);
+}

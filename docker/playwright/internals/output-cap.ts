@@ -1,6 +1,7 @@
 /** Needs a worker to have put its own `write` on stdout and stderr before it loads the config. */
-import { reportHook } from '../hook-reports.ts';
+
 import { onWorkerEvent } from './worker-events.ts';
+import { reportHook } from './worker-frames.ts';
 
 const MAX_OUTPUT_BYTES = 1_000_000;
 

@@ -3,13 +3,10 @@
  * carry those times, and a test's own time to be kept in `_timeoutManager._running.slot.elapsed`.
  */
 
-import { reportHook } from '../hook-reports.ts';
 import { runningTest } from './running-test.ts';
+import { timeoutManager } from './time-slots.ts';
 import { onWorkerEvent } from './worker-events.ts';
-
-interface TimedTest {
-  _timeoutManager?: { _running?: { slot?: { elapsed: number } } };
-}
+import { reportHook } from './worker-frames.ts';
 
 /** Less than this, left in a test's time, is not worth a warning. */
 const NOTICEABLE_MS = 1000;
@@ -47,13 +44,13 @@ class AttemptClock {
   pause(): void {
     if (this.#pauses++ > 0) return;
     this.#pausedAtMs = steadyMs();
-    this.#pausedIn = runningPart();
+    this.#pausedIn = timeoutManager()?._running;
   }
 
   resume(): void {
     if (--this.#pauses > 0) return;
     const pausedMs = steadyMs() - this.#pausedAtMs;
-    const part = runningPart();
+    const part = timeoutManager()?._running;
     // A hook or a body that has ended meanwhile did not wait for the pause.
     if (part !== this.#pausedIn) return;
     this.#offsetMs -= pausedMs;
@@ -68,6 +65,7 @@ let clock = new AttemptClock();
 export function keepSteadyTime(): void {
   onWorkerEvent('testBegin', (test) => {
     clock = new AttemptClock();
+    reportHook('clock', timeoutManager() !== undefined);
     test.startWallTime = clock.beganMs;
   });
   onWorkerEvent('stepBegin', (step) => {
@@ -88,9 +86,4 @@ export function pauseClock(): () => void {
   const paused = clock;
   paused.pause();
   return () => paused.resume();
-}
-
-/** The body, hook or fixture that is running. `beforeAll` and some fixtures have a slot of their own. */
-function runningPart(): { slot?: { elapsed: number } } | undefined {
-  return (runningTest()?.info() as TimedTest | undefined)?._timeoutManager?._running;
 }

@@ -1,11 +1,13 @@
 /** Needs a worker's events, and the title of the step in which Playwright tears a test down. */
 
 import type { TestInfo } from '@playwright/test';
-import { type Location, NOTES_ANNOTATION, type WorkerNotes } from '../../protocol/failure.ts';
+import type { Location, WorkerNotes } from '../../protocol/failure.ts';
 import type { Status } from '../../protocol/frames.ts';
+import { placeIn } from './callers.ts';
 import { runningTest } from './running-test.ts';
 import { TEARDOWN_TITLE } from './setup-steps.ts';
 import { onWorkerEvent } from './worker-events.ts';
+import { sendToReporter } from './worker-frames.ts';
 
 /** `begins` is called as a test's body ends, and `ends` once its hooks and fixtures have. Both may amend its result. */
 export function onTeardown({ begins, ends }: { begins?(info: TestInfo): void; ends?(info: TestInfo): void }): void {
@@ -20,10 +22,9 @@ export function onTeardown({ begins, ends }: { begins?(info: TestInfo): void; en
 
 /** Adds what `notes` returns to the result of each test. It gets the message of the test's first error. */
 export function noteAtEnd(notes: (error: string | undefined, status: Status) => WorkerNotes): void {
-  onWorkerEvent('testEnd', (result) => {
-    const description = JSON.stringify(notes(result.errors?.[0]?.message, result.status));
-    result.annotations = [...(result.annotations ?? []), { type: NOTES_ANNOTATION, description }];
-  });
+  onWorkerEvent('testEnd', ({ testId, errors, status }) =>
+    sendToReporter({ type: 'notes', id: testId, notes: notes(errors?.[0]?.message, status) }),
+  );
 }
 
 /**
@@ -45,11 +46,7 @@ export function stepCallers(): (title: string) => Location | undefined {
       Object.defineProperty(info, '_onUserStepBegin', { get: () => traced, set, configurable: true });
     }),
   );
-  return (title) => {
-    const frames = [...(traces.get(title)?.stack ?? '').matchAll(/(\/[^()\n]+):(\d+):\d+\)?$/gm)];
-    const [, file, line] = frames.find(([, file]) => !file?.includes('/node_modules/')) ?? [];
-    return file ? { file: file.replace(/^\/+/, '/'), line: Number(line) } : test;
-  };
+  return (title) => placeIn(traces.get(title)?.stack) ?? test;
 }
 
 function withTestInfo(use: ((info: TestInfo) => void) | undefined): void {

@@ -58,11 +58,10 @@ export function watchForUndefined(): void {
     return proceed();
   });
   noteAtEnd((error) => {
-    const madeText = (): boolean =>
-      [...reads.ofTest]
-        .map(parsed)
-        .some(({ name, source }) => interpolates(source, name) && !expectsUnset(source, name));
-    return error !== undefined && (sent || madeText()) ? { usedUndefined: true } : {};
+    if (error === undefined) return {};
+    const needed = [...reads.ofTest].map(parsed).filter(({ name, source }) => !expectsUnset(source, name));
+    const inText = needed.some(({ name, source }) => interpolates(source, name));
+    return sent || inText ? { usedUndefined: needed.map(({ name }) => name) } : {};
   });
 }
 

@@ -1,7 +1,7 @@
 /** Needs a worker to tell Playwright's main process of each event through `process.send`, as `{ params: { method } }`. */
 import type { Location } from '../../protocol/failure.ts';
-import type { Annotation, Status } from '../../protocol/frames.ts';
-import { reportHook } from '../hook-reports.ts';
+import type { Status } from '../../protocol/frames.ts';
+import { reportHook } from './worker-frames.ts';
 
 /** The events that we listen to, each with the part of its parameters that we use. */
 interface WorkerEvents {
@@ -10,7 +10,6 @@ interface WorkerEvents {
     testId: string;
     status: Status;
     duration: number;
-    annotations?: Annotation[];
     errors?: { message?: string }[];
   };
   attach: { name: string; path?: string };
@@ -41,10 +40,8 @@ export function onWorkerEvent<E extends keyof WorkerEvents>(
 function intercept(): void {
   const send = process.send?.bind(process) as ((message: unknown, ...rest: unknown[]) => boolean) | undefined;
   if (!send) return;
-  let understood = false;
-  process.on('exit', () => reportHook('workerEvents', understood));
   process.send = (message: Message, ...rest: unknown[]) => {
-    understood ||= ['testBegin', 'done'].includes(message?.params?.method ?? '');
+    if (message?.params?.method === 'testBegin') reportHook('workerEvents', true);
     for (const listener of listeners.get(message?.params?.method) ?? []) listener(message?.params?.params as never);
     return send(message, ...rest);
   };

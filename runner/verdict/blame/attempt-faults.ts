@@ -93,13 +93,15 @@ export function attemptFault(attempt: EndedAttempt, context: Context): Fault | u
   // Even a pass says nothing of the site then, since the page that it saw may have been the proxy's.
   if (health.proxy) return new Fault('proxy', health.proxy.message, health.proxy);
   if (result.status === 'passed' || result.status === 'skipped') return undefined;
+  const bad = badStatuses(attempt);
   const failed: FailedAttempt = {
     ...context,
     result,
     health,
     first: result.errors.find(({ kind }) => kind !== 'preface'),
     error: errorText(result.errors.slice(0, 1), context.redactor),
-    siteAnsweredWell: context.seesAnswers && !hadBadAnswer(attempt),
+    siteAnsweredWell: context.seesAnswers && bad.length === 0,
+    siteWorked: context.seesAnswers && bad.every((status) => status !== undefined && status < 500),
   };
   return RULES.map((rule) => rule(failed)).find(Boolean) || undefined;
 }
@@ -147,6 +149,9 @@ function missingBrowser(wanted: ReportedError['browser'], { place, matchingImage
   });
 }
 
-function hadBadAnswer({ result, log }: EndedAttempt): boolean {
-  return (result.failure?.request?.status ?? 0) >= 400 || (log !== undefined && badAnswersIn(log).length > 0);
+/** The status of each bad answer before the failure. A request that the site did not answer at all has none. */
+function badStatuses({ result, log }: EndedAttempt): (number | undefined)[] {
+  const own = result.failure?.request?.status ?? 0;
+  const logged = log ? badAnswersIn(log).map(({ status = 0 }) => (status >= 400 ? status : undefined)) : [];
+  return own >= 400 ? [own, ...logged] : logged;
 }

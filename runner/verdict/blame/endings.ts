@@ -14,7 +14,7 @@ const LEAST_RUN_MS = 1000;
 /** The result by which an attempt is judged. Nothing, if it was stopped before it could say anything of its site. */
 export function resultOf(attempt: JournalAttempt, test: JournalTest, execution: Execution): ReportedResult | undefined {
   const hasEnded = attempt.result && attempt.result.status !== 'interrupted';
-  const result = hasEnded ? attempt.result : stoppedResult(attempt, test, execution);
+  const result = hasEnded ? withStrayError(attempt) : stoppedResult(attempt, test, execution);
   if (!result || result.status === 'passed' || result.status === 'skipped') return result;
   if (lostOnlyEvidence(result)) return { ...result, status: 'passed', errors: [] };
 
@@ -24,6 +24,11 @@ export function resultOf(attempt: JournalAttempt, test: JournalTest, execution: 
     const memory = `all of the container's ${memoryLimitMb ? `${memoryLimitMb} MB of ` : ''}memory`;
     const message = `The site's pages took ${limit.kind === 'memory' ? memory : "all of the container's processes"}.`;
     return prefaced(result, { message }, { cause: 'crash' });
+  }
+  if (result.ignoredTimeoutMs !== undefined) {
+    const message = `Test timeout of ${result.ignoredTimeoutMs}ms exceeded, while its code blocked Playwright's worker.`;
+    const failure = { cause: 'timeout', waitedMs: result.ignoredTimeoutMs } as const;
+    return prefaced({ ...result, status: 'timedOut', errors: [] }, { message }, failure);
   }
   if (!result.unawaited) return result;
   const { what, location } = result.unawaited;
@@ -37,6 +42,19 @@ export function resultOf(attempt: JournalAttempt, test: JournalTest, execution: 
 export function lostOnlyEvidence({ status, bodyPassed, unawaited, errors }: ReportedResult): boolean {
   const onlyDisk = errors.length > 0 && errors.every(({ kind, location }) => kind === 'no-space' && !location);
   return status === 'failed' && bodyPassed === true && !unawaited && onlyDisk;
+}
+
+/** A pass does not stand if work that it left running has failed since. */
+function withStrayError({ result, stray }: JournalAttempt): ReportedResult | undefined {
+  if (!stray || result?.status !== 'passed') return result;
+  const { error, failure } = stray;
+  return {
+    ...result,
+    status: 'failed',
+    errors: [error],
+    failure,
+    unawaited: { what: 'work', location: error.location },
+  };
 }
 
 /** For an attempt that Playwright interrupted, or never ended. */

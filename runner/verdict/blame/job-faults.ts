@@ -1,5 +1,6 @@
 /** The faults of a job as a whole. */
 import type { ReportedError } from '../../../docker/protocol/failure.ts';
+import { MAX_IDLE_MS } from '../../../docker/protocol/frames.ts';
 import type { Limit } from '../../../docker/protocol/health.ts';
 import type { Redactor } from '../../../docker/protocol/redactor/redactor.ts';
 import { outOfTime } from '../../deadline.ts';
@@ -61,7 +62,16 @@ export function incompleteFault(execution: Execution, missing: number, circumsta
   const output = journal.end?.output.trim() ?? '';
   if (journal.health.limit) return limitFault(journal.health.limit.kind, circumstances);
   if (wasCutOff(execution)) {
-    if (queuedMs > totalMs / 4) return busyFault(execution);
+    if (queuedMs > totalMs / 4 && !journal.end?.idle) return busyFault(execution);
+    if (journal.playwright !== undefined && journal.end?.idle) {
+      return new Fault(
+        'script',
+        `Playwright had begun no test for ${MAX_IDLE_MS / 1000} s, with ${missing} still to run.`,
+        {
+          remedy: 'Look for an endless loop or a long wait at file level, outside any test().',
+        },
+      );
+    }
     if (journal.playwright !== undefined)
       return outOfTime(totalMs, ` before ${missing} of ${journal.tests.size} tests had finished`);
     return new Fault(

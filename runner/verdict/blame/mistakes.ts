@@ -22,7 +22,7 @@ export interface FailureFacts {
 
 const MAX_VARIABLES = 5;
 
-export const UNAWAITED = { step: 'a step', assertion: 'an assertion', call: 'a call' } as const;
+export const UNAWAITED = { step: 'a step', assertion: 'an assertion', call: 'a call', work: 'some work' } as const;
 
 export function mistakeFault(failed: FailureFacts): Fault | undefined {
   const { result, first, error, siteAnsweredWell, redactor } = failed;
@@ -81,7 +81,9 @@ function variablesBehind(
   if (named.length > 0) return named;
   // The value may have come by way of a constant or a helper, but then it may also have come from the site.
   const wasRefused = kind === 'argument' && message.includes('undefined') && siteAnsweredWell;
-  return wasRefused || (result.usedUndefined && siteWorked) ? unset.filter(({ optional }) => !optional) : [];
+  if (!wasRefused && !(result.usedUndefined && siteWorked)) return [];
+  const own = unset.filter(({ name }) => result.usedUndefined?.includes(name));
+  return own.length > 0 ? own : unset.filter(({ optional }) => !optional);
 }
 
 /** For a test that passes only because its site is quick. */

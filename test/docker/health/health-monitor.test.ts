@@ -3,7 +3,7 @@ import { expect, test, vi } from 'vitest';
 import { HealthMonitor, LAST_CHECK_MS } from '../../../docker/health/health-monitor.ts';
 import { JobClock } from '../../../docker/job/job-clock.ts';
 import { PATIENCE_MS } from '../../../docker/network/upstream.ts';
-import { type Frame, MAX_LISTING_MS } from '../../../docker/protocol/frames.ts';
+import { type Frame, MAX_IDLE_MS } from '../../../docker/protocol/frames.ts';
 import { JobFault } from '../../../docker/protocol/job-fault.ts';
 import { attempt, begun, failing, plan } from '../../support/frames.ts';
 
@@ -32,8 +32,9 @@ test.each([
 });
 
 test.each<[string, Frame[], number]>([
-  ['ends early while no test is listed', [], MAX_LISTING_MS],
-  ['has all its time once they are', plan(['t']), 3_600_000],
+  ['ends early while no test runs', [], MAX_IDLE_MS],
+  ['ends early after its last test', [...plan(['t']), ...attempt('t')], MAX_IDLE_MS],
+  ['has all its time while one does', [...plan(['t']), ...begun('t')], 3_600_000],
 ])('a job of an hour %s', (_, frames, endsAtMs) => {
   vi.useFakeTimers();
   const [clock, ended] = [new JobClock(3_600_000, () => {}), vi.fn()];

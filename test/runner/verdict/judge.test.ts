@@ -114,8 +114,8 @@ test("a rule that needs the site's answers excuses nothing when they could not b
     ['waits in vain', {}, stalled(9000)],
   ];
   for (const attempt of attempts) {
-    for (const held of [{}, { requests: false }])
-      expect(verdicts(await judgeAttempts([attempt], false, [{ type: 'hooks', held }]))).toEqual({ t: 'failed' });
+    const run = await judgeAttempts([attempt], false, [{ type: 'hook', hook: 'requests', held: false }]);
+    expect(verdicts(run)).toEqual({ t: 'failed' });
   }
 });
 

@@ -1,6 +1,8 @@
 /** What Playwright really does with a careless test or a project's own limits, and what the judge makes of it. */
 import { expect, test, vi } from 'vitest';
+import { HOOKS } from '../../../docker/protocol/hooks.ts';
 import type { Verdicts } from '../../../runner/verdict/verdicts.ts';
+import { hookWarnings } from '../../../runner/verdict/version-warnings.ts';
 import { attempt, harvested, verdicts } from '../../support/frames.ts';
 import { stretched } from '../../support/load.ts';
 import { record } from '../../support/recording.ts';
@@ -138,10 +140,132 @@ test('a webServer that dies is named, with its last words', async () => {
   expect(fault?.message).toMatch(/^The config's webServer did not come up: .*DATABASE_URL is not set/s);
 });
 
-test('a hook that does not take hold costs a warning, and no verdict', async () => {
-  const files = project('');
-  const config = `if (process.env.TEST_WORKER_INDEX) delete process.stdout.write;\n${files['playwright.config.ts']}`;
-  const run = await judged({ ...files, 'playwright.config.ts': config });
-  expect(verdicts(run)).toEqual({ a: 'passed', b: 'passed' });
-  expect(run.warnings).toEqual([expect.stringMatching(/^This Playwright does not work as .* prints without end/)]);
+/** Each makes one worker unlike the Playwright that we know: from its config, or else from its test file. */
+const UNLIKE: [config: string, file?: string][] = [
+  [`const { send } = process; Object.defineProperty(process, 'send', { get: () => send, set() {} });`],
+  ['delete process.stdout.write;'],
+  [
+    `const { _connection: it } = require('playwright-core');
+    it.sendMessageToServer = it.sendMessageToServer; delete Object.getPrototypeOf(it).sendMessageToServer;`,
+  ],
+  [
+    `const { test } = require('@playwright/test'), { info } = test;
+    test.info = () => Object.create(info(), { _timeoutManager: {} });`,
+  ],
+  [
+    '',
+    `const { send } = process; process.send = (message, ...rest) => {
+      if (message.params?.params?.title === 'After Hooks') message.params.params.title = 'Afterwards';
+      return send(message, ...rest); };`,
+  ],
+];
+
+test('each hook that does not take hold costs a warning, and no verdict', async () => {
+  const inWorker = (code: string | undefined, index: number) =>
+    `if (process.env.TEST_WORKER_INDEX === '${index}') { ${code ?? ''} }`;
+  const projects = UNLIKE.map((_, index) => ({ name: `${index}`, testMatch: `${index}.spec.ts` }));
+  const run = await judged({
+    'playwright.config.ts': `${UNLIKE.map(([config], index) => inWorker(config, index)).join('\n')}
+      export default { workers: 1, projects: ${JSON.stringify(projects)} };`,
+    ...Object.fromEntries(
+      UNLIKE.map(([, file], index) => [
+        `${index}.spec.ts`,
+        `${HEADER}${inWorker(file, index)}\ntest('${index}', () => {});`,
+      ]),
+    ),
+  });
+  expect(run.tests.map(({ verdict }) => verdict)).toEqual(UNLIKE.map(() => 'passed'));
+  expect(run.warnings).toEqual(Object.values(HOOKS).map((consequence) => expect.stringContaining(consequence)));
+});
+
+test('a Playwright that is newer than any we tested is named only when a hook fails', () => {
+  expect(hookWarnings({ requests: true }, '9.0.0')).toEqual([]);
+  expect(hookWarnings({ requests: false }, '9.0.0')).toEqual([expect.stringMatching(/9\.0\.0 is newer than/)]);
+});
+
+test('an error belongs to the test that left it behind, a missing await is warned of, and a blocked worker is ended', async () => {
+  const { timed } = await record(`const sleep = (ms) => new Promise((done) => setTimeout(done, ms));
+    let next; const nextBegan = new Promise((began) => { next = began; });
+    test('leaves a promise', () => { nextBegan.then(() => expect(500).toBe(200)); });
+    test('leaves a timer', () => { nextBegan.then(() => setTimeout(() => { throw new Error('late'); })); });
+    test('innocent', () => { next(); return sleep(200); });
+    test('lucky assertion', async () => { let polls = 0;
+      expect.poll(() => ++polls, { intervals: [1] }).toBe(2);
+      while (polls < 2) await sleep(20); await sleep(50); });
+    test('lucky step', async () => {
+      test.step('s', () => sleep(1));
+      await sleep(100); });
+    test('awaits later', async () => { const later = expect.poll(() => 1).toBe(1); expect(1).toBe(1); await later; });
+    test('its own', () => { setTimeout(() => { throw new Error('mine'); }); return sleep(200); });
+    test('blocks', () => test.step('spin', () => { test.setTimeout(500); Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0); }));
+    test('after it', () => {});`);
+  const [first, believed] = [harvested(timed), harvested(timed, { hasPassedBefore: () => true })];
+  expect(faults(first)).toEqual({
+    'leaves a promise': expect.stringMatching(/some work that it never awaited .*line 4\)/),
+    'leaves a timer': expect.stringMatching(/line 5\)/),
+  });
+  expect(first.warnings).toEqual([]);
+  expect(first.tests).toMatchObject([
+    { title: 'innocent', verdict: 'passed', warning: undefined },
+    { verdict: 'passed', warning: expect.stringContaining('does not await (line 8)') },
+    { verdict: 'passed', warning: expect.stringContaining('does not await (line 11)') },
+    { title: 'awaits later', verdict: 'passed', warning: undefined },
+    { title: 'its own', verdict: 'failed' },
+    { verdict: 'failed', cause: 'timeout', failedStep: 'spin', error: expect.stringContaining('500ms exceeded') },
+    { title: 'after it', verdict: 'passed' },
+  ]);
+  expect(believed.tests[0]).toMatchObject({ verdict: 'failed', error: expect.stringMatching(/200.*500/s) });
+});
+
+test('the failed step is the one that has the first error, and a file that a failed test never wrote is no mistake', async () => {
+  const run = await judged(`const check = (found, expect) => expect(found).toBe(0);
+    test('caught, then outside', async () => { await test.step('a', () => check(1, expect)).catch(() => {}); check(2, expect); });
+    test('caught, then in a step', async () => { await test.step('a', () => check(1, expect)).catch(() => {}); await test.step('b', () => check(2, expect)); });
+    test('soft', async () => { for (const [found, name] of ['a', 'b', 'c'].entries()) await test.step(name, () => check(found, expect.soft)); });
+    test('retried', () => expect(() => test.step('a', () => check(1, expect))).toPass({ timeout: 300 }));
+    test('reads', () => require('node:fs').readFileSync('session.json'));`);
+  expect(run.tests.map(({ failedStep }) => failedStep)).toEqual([undefined, 'b', 'b', 'a', undefined]);
+  for (const { failedStep, error } of run.tests) expect(/^Step "(\w)"/.exec(error ?? '')?.[1]).toBe(failedStep);
+  expect(run.tests.at(-1)).toMatchObject({
+    verdict: 'not-run',
+    error: expect.stringMatching(/^Not run: "retried" failed before it.*session\.json/s),
+  });
+});
+
+test('code at the top of a file that fails is a mistake, until that file has loaded', async () => {
+  const { timed } = await record(`await fetch('http://127.0.0.1:81/'); test('t', () => {});`);
+  expect(harvested(timed)).toMatchObject({
+    blocked: undefined,
+    fault: { message: expect.stringContaining('does not load') },
+  });
+  expect(harvested(timed, { hasLoadedBefore: true }).blocked).toMatchObject({
+    verdict: 'not-run',
+    cause: 'connection',
+    error: expect.stringMatching(/^Not run: loading the tests failed: .*ECONNREFUSED/s),
+  });
+  const offline = { type: 'jobHealth', report: { noRoute: '' } } as const;
+  const cutOff = harvested(timed.toSpliced(-1, 0, offline), { hasLoadedBefore: true });
+  expect(cutOff).toMatchObject({ blocked: undefined, fault: { kind: 'network' } });
+});
+
+test('an unset variable is named however it is read, unless the site failed or the test expects it to be unset', async () => {
+  const run = await judged({
+    'playwright.config.ts': `export default { workers: 1, forbidOnly: !!process.env.CI_BUILD, use: { baseURL: process.env.SHOP } };`,
+    'settings.ts': 'export const setting = (name) => process.env[name];',
+    'a.spec.ts': `${HEADER}import { setting } from './settings';
+      let site;
+      test.beforeAll(() => { site = 'http://localhost:' + require('node:http').createServer(({ url }, reply) =>
+        reply.writeHead(Number(url.slice(1, 4))).end()).listen(0).unref().address().port; });
+      test('optional', () => { if (process.env.VERBOSE) console.log('on'); expect(1).toBe(2); });
+      test('in a template', async () => expect((await fetch(site + '/401', { headers: { key: \`\${process.env.KEY}\` } })).ok).toBe(true));
+      test('on a broken site', async () => expect((await fetch(site + '/500', { headers: { key: \`\${process.env.KEY}\` } })).ok).toBe(true));
+      test('by a helper', async ({ request }) => expect(await request.get(site + '/404/' + setting('TENANT'))).toBeOK());
+      test('for baseURL', ({ request }) => request.get('/'));`,
+  });
+  expect(faults(run)).toEqual({
+    'in a template': expect.stringMatching(/^The test reads KEY, which/),
+    'by a helper': expect.stringMatching(/^The test reads TENANT, which/),
+    'for baseURL': expect.stringMatching(/^The test reads SHOP, which/),
+  });
+  expect(verdicts(run)).toMatchObject({ optional: 'failed', 'on a broken site': 'failed' });
 });

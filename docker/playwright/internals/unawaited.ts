@@ -1,14 +1,15 @@
-import type { Location, WorkerNotes } from '../protocol/failure.ts';
-import { reportHook } from './hook-reports.ts';
-import { isProjectFile } from './internals/callers.ts';
-import { onCall } from './internals/calls.ts';
-import { onContext } from './internals/instrumentation.ts';
-import { Races } from './internals/races.ts';
-import { noteAtEnd, onTeardown, stepCallers } from './internals/test-body.ts';
-import { onWorkerEvent } from './internals/worker-events.ts';
-import { isBareStatement, sourceOf } from './test-source.ts';
+/** Needs a worker's events to tell of each step, with Playwright's categories, as it begins and ends. */
+import type { Location, WorkerNotes } from '../../protocol/failure.ts';
+import { isBareStatement, sourceOf } from '../test-source.ts';
+import { isProjectFile } from './callers.ts';
+import { onCall } from './calls.ts';
+import { onContext } from './instrumentation.ts';
+import { Races } from './races.ts';
+import { noteAtEnd, onTeardown, stepCallers } from './test-body.ts';
+import { onWorkerEvent } from './worker-events.ts';
+import { reportHook } from './worker-frames.ts';
 
-type Kind = NonNullable<WorkerNotes['unawaited']>['what'] | 'hook';
+type Kind = 'step' | 'assertion' | 'call' | 'hook';
 
 type Place = Location & { column?: number };
 
