@@ -3,6 +3,8 @@ import { basename } from 'node:path';
 import { defineConfig, type Plugin } from 'vitest/config';
 import { BaseSequencer, type TestSpecification } from 'vitest/node';
 import { CONTAINER_CODE_MODULE, containerCodeModule } from './scripts/build/container-code.ts';
+import { retriesReporter } from './test/support/retries-reporter.ts';
+import { TRY_AGAIN } from './test/support/stalls.ts';
 
 const containerCode: Plugin = {
   name: CONTAINER_CODE_MODULE,
@@ -39,6 +41,7 @@ const SHARED_WORKERS = { isolate: false, setupFiles: 'test/support/reset.ts' };
 
 export default defineConfig({
   test: {
+    reporters: ['default', retriesReporter],
     sequence: { sequencer: LongestFirst },
     projects: [
       {
@@ -65,8 +68,8 @@ export default defineConfig({
           sequence: { groupOrder: 1 },
           testTimeout: 300_000,
           hookTimeout: 300_000,
-          // Beside other files a container can be starved for a moment, and the product then rightly withholds its verdict.
-          retry: process.env.CI ? 2 : 0,
+          setupFiles: [SHARED_WORKERS.setupFiles, 'test/support/starvation.ts'],
+          retry: { count: 2, condition: new RegExp(TRY_AGAIN) },
         },
       },
       {

@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { onTestFinished } from 'vitest';
 import { BINARY, BUNDLE } from '../../scripts/project.ts';
 import { tempDir } from './files.ts';
+import { STARVED } from './stalls.ts';
 
 export interface RunOptions {
   /** Added to an environment of only `DOCKER_HOST` and a fresh state folder. `undefined` removes a variable. */
@@ -57,6 +58,9 @@ export function spawnBinary(args: readonly string[], options: RunOptions = {}): 
       output[name] += text;
     });
   }
+  child.once('close', () => {
+    globalThis.wasStarved ||= STARVED.test(output.stdout + output.stderr);
+  });
   const done = once(child, 'close').then(([code, signal]) => ({
     code,
     signal,

@@ -1,16 +1,17 @@
 /** On a swamped machine a container may be starved of CPU. The run then warns, and leaves its times out. */
-import type { Discovery } from './discovery.ts';
 
-const STALLED = /container was starved of CPU/;
+export const TRY_AGAIN = 'A run of this test was starved of CPU by other work.';
 
-export function wasStalled({ info }: Pick<Discovery, 'info'>): boolean {
-  return STALLED.test(info);
+export const STARVED = /container was starved of CPU/;
+
+export function wasStalled({ info }: { info: string }): boolean {
+  return STARVED.test(info);
 }
 
 /** A run's `info` but for those warnings. */
-export function infoOf({ info }: Pick<Discovery, 'info'>): string {
+export function infoOf({ info }: { info: string }): string {
   return info
     .split('\n')
-    .filter((line) => !STALLED.test(line))
+    .filter((line) => !STARVED.test(line))
     .join('\n');
 }
