@@ -16,7 +16,7 @@ const noteUse = (): void => {
 for (const type of ['pointerdown', 'keydown', 'wheel']) addEventListener(type, noteUse, { passive: true });
 
 export const api = {
-  list: (task = ''): Promise<Listing> => ask('list', { task }),
+  list: (task = '', refresh = false): Promise<Listing> => ask('list', { task, refresh }),
   summaries: (ids: number[], part: Period | { after: number }): Promise<Summary[]> =>
     ask('summaries', { ids: ids.join(), ...part }),
   transaction: (agent: string, range: Range, after: number): Promise<Details> =>

@@ -12,7 +12,7 @@ export interface Live<Data> {
 export const REFRESH_SECONDS = 30;
 
 /** Loads at once, whenever `key` changes, and again every so often while the page is in sight. */
-export function useLive<Data>(key: string, load: () => Promise<Data>): Live<Data> {
+export function useLive<Data>(key: string, load: (isRefresh: boolean) => Promise<Data>): Live<Data> {
   const [state, setState] = useState<{ data?: Data; error?: string; arrivedAt: number }>({ arrivedAt: Date.now() });
   const [round, setRound] = useState(0);
   const reload = (): void => setRound((last) => last + 1);
@@ -21,7 +21,7 @@ export function useLive<Data>(key: string, load: () => Promise<Data>): Live<Data
     const superseded = new AbortController();
     const { signal } = superseded;
     const reloadIfSeen = (): void => void (signal.aborted || document.hidden || reload());
-    load()
+    load(state.data !== undefined)
       .then(
         (data) => signal.aborted || setState({ data, arrivedAt: Date.now() }),
         (error: Error) => signal.aborted || setState((last) => ({ ...last, error: error.message })),

@@ -127,6 +127,8 @@ describe('worked cases', () => {
     expect(seen(before, 0, 13, { pauses: pause(null) })).toMatchObject({ condition: 'paused', since: 12 });
     const runs = [...before, ...every(5, 60, 90, 'failed'), run(90, 'passed'), run(95, 'passed')];
     expect(seen(runs, 0, 100, { pauses: pause(94) }).spent).toEqual({ down: 42, paused: 48, up: 10 });
+    // The runs before the pause lie outside the range, and were not loaded.
+    expect(seen(runs.slice(3), 40, 100, { pauses: pause(60) }).spent).toEqual({ down: 30, paused: 20, up: 10 });
   });
 
   test('a removed test is retired for good, which ends its incident', () => {

@@ -58,6 +58,7 @@ export function timelineOf(
   const stretches = all.filter(({ from }) => from < period.to);
   const streaks = streaksIn(stretches);
   const [results, closed, paused, retired]: [Span[], Span[], Span[], Span[]] = [[], [], [], []];
+  paused.push(...pausesIn(agent.pauses, { last: period.from, until: Infinity }, stretches[0]?.from ?? period.to));
   let [streakIndex, since] = [0, 0];
   for (const [index, stretch] of stretches.entries()) {
     const { result: state, from, last, until, hours } = stretch;
@@ -93,7 +94,7 @@ function offHours(hours: string, firstRun: number, held: Period): Span[] {
 }
 
 /** Those between a stretch's last run and the `next`. A silence that ends in a pause was part of it. */
-function pausesIn(pauses: readonly Pause[], { last, until }: Stretch, next: number): Span[] {
+function pausesIn(pauses: readonly Pause[], { last, until }: Pick<Stretch, 'last' | 'until'>, next: number): Span[] {
   return pauses
     .map(({ from, to, state }) => ({ from: Math.max(from, last), to: Math.min(to ?? next, next), state }))
     .filter(({ from, to }) => from < to)

@@ -18,7 +18,7 @@ const PAGE_SIZE = 50;
 const DISCOVERY = 'index.php?sec=gservers&sec2=godmode/servers/discovery&wiz=app';
 
 export function Overview({ address }: { address: Address }): JSX.Element {
-  const live = useLive(address.task ?? '', () => api.list(address.task));
+  const live = useLive(address.task ?? '', (isRefresh) => api.list(address.task, isRefresh));
   const { data, overdueMs } = live;
   // While the console does not answer, time goes on, and what was up turns stale.
   const now = (data?.now ?? 0) + overdueMs;

@@ -25,11 +25,10 @@ final class Downtimes
             id_agent INT UNSIGNED, id_downtime INT, name VARCHAR(100), date_from BIGINT, date_to BIGINT,
             PRIMARY KEY (id_agent, id_downtime, date_from)) DEFAULT CHARSET=utf8mb4');
         // One that is gone before its time was deleted by someone, and no longer counts.
-        $purgeDays = (int) Console::setting('days_purge') ?: self::KEPT_DAYS;
         Database::change(
             'DELETE kept FROM tplaywright_downtime kept LEFT JOIN tplanned_downtime d ON d.id = kept.id_downtime
             WHERE kept.date_to < ? OR IF(d.id IS NULL, kept.date_to >= ?, d.date_from <> kept.date_from)',
-            [time() - self::KEPT_DAYS * 86_400, time() - $purgeDays * 86_400],
+            [time() - self::KEPT_DAYS * 86_400, self::purgedBefore()],
         );
         Database::change(
             'INSERT INTO tplaywright_downtime
@@ -54,12 +53,18 @@ final class Downtimes
         );
         $purged = Database::rows(
             "SELECT *, 'once' AS type_execution FROM tplaywright_downtime
-            WHERE id_agent IN $ids AND date_to > ? AND id_downtime NOT IN (SELECT id FROM tplanned_downtime)",
-            [$from],
+            WHERE id_agent IN $ids AND date_to > ? AND date_to < ?
+                AND id_downtime NOT IN (SELECT id FROM tplanned_downtime)",
+            [$from, self::purgedBefore()],
         );
         foreach ([...$present, ...$purged] as $row) {
             $agents[$row['id_agent']]->downtimes[] = ['name' => Console::plain($row['name'])] + self::schedule($row);
         }
+    }
+
+    private static function purgedBefore(): int
+    {
+        return time() - ((int) Console::setting('days_purge') ?: self::KEPT_DAYS) * 86_400;
     }
 
     /**

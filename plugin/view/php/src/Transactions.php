@@ -27,7 +27,7 @@ final class Transactions
     public static function list(): array
     {
         Rights::requireReading();
-        self::note();
+        self::noteFor(Request::text('refresh', '(?:true|false)?') === 'true');
         $agents = Agents::listed(Request::text('task', '(?:[0-9a-f]{32})?'));
         return ['agents' => self::withSchedules($agents, time() - 1), 'now' => self::now()];
     }
@@ -54,13 +54,19 @@ final class Transactions
     {
         $range = Request::text('range', implode('|', array_keys(self::RANGE_DAYS)));
         $from = time() - self::RANGE_DAYS[$range] * self::DAY_SECONDS;
-        self::note();
+        self::noteFor(self::seconds('after') > 0);
         self::withSchedules([$agent], $from);
         return History::full($agent, $from, self::seconds('after')) + [
             'agent' => $agent,
             'mayOpenAgent' => \agents_check_access_agent($agent->id, 'AR') === true,
             'now' => self::now(),
         ];
+    }
+
+    /** A pause shows only once it is noted, while the copies of downtimes can wait for the next visit. */
+    private static function noteFor(bool $isRefresh): void
+    {
+        $isRefresh ? Pauses::note() : self::note();
     }
 
     /** A time in the request, or 0. */
