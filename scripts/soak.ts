@@ -1,4 +1,4 @@
-/** `npm run soak [-- RUNS [WORD]]`: mixed runs with injected faults, on engines of its own. Prints a Markdown table. */
+/** `npm run soak [-- RUNS [PATTERN]]`: mixed runs with injected faults, on engines of its own. Prints a Markdown table. */
 
 import { mkdirSync, mkdtempSync, readdirSync, rmSync } from 'node:fs';
 import { cpus, tmpdir } from 'node:os';
@@ -7,12 +7,16 @@ import { succeeds } from './command.ts';
 import { CONTRACT_IMAGE, ensureImages } from './environment/images.ts';
 import { openOffices } from './environment/offices.ts';
 import { type PrivateEngine, startPrivateEngine } from './environment/private-engine.ts';
-import { launchShop } from './environment/site.ts';
+import { launchShop, launchSite } from './environment/site.ts';
 import { waitFor } from './environment/wait.ts';
+import { BREAKABLE_SITE } from './soak/breakable-site.ts';
 import { JUDGE_SCENARIOS } from './soak/judge-scenarios.ts';
+import { KEPT_SCENARIOS } from './soak/kept-scenarios.ts';
 import { INTERVAL_SECONDS, Lane, type Mode, type Verdict } from './soak/lane.ts';
 import { LOCATION_SCENARIOS } from './soak/location-scenarios.ts';
+import { PROJECT_SCENARIOS } from './soak/project-scenarios.ts';
 import { SCENARIOS, type Scenario } from './soak/scenarios.ts';
+import { SITE_SCENARIOS } from './soak/site-scenarios.ts';
 
 interface Result extends Verdict {
   scenario: Scenario;
@@ -20,13 +24,16 @@ interface Result extends Verdict {
   right: boolean;
 }
 
-/** The tasks that run side by side. */
-const LANES: Mode[] = ['fresh', 'fresh', 'keep_warm', 'reuse_browser'];
+/** Longer than any soak. */
+const SITE_SECONDS = 24 * 3600;
 
-const KINDS = [...SCENARIOS, ...JUDGE_SCENARIOS, ...LOCATION_SCENARIOS].filter(({ name }) =>
-  name.includes(process.argv[3] ?? ''),
-);
-if (KINDS.length === 0) throw new Error(`No kind of run has ${process.argv[3]} in its name.`);
+/** The tasks that run side by side. */
+const LANES: Mode[] = ['fresh', 'fresh', 'kept', 'kept'];
+
+const KINDS = [SCENARIOS, JUDGE_SCENARIOS, SITE_SCENARIOS, KEPT_SCENARIOS, PROJECT_SCENARIOS, LOCATION_SCENARIOS]
+  .flat()
+  .filter(({ name }) => new RegExp(process.argv[3] ?? '').test(name));
+if (KINDS.length === 0) throw new Error(`No kind of run matches ${process.argv[3]}.`);
 
 /** The kinds interleaved, so that a short soak meets each once before any twice. */
 const ROUND = Array.from({ length: Math.max(...KINDS.map(({ share }) => share)) }, (_, turn) =>
@@ -52,8 +59,9 @@ async function soak(engine: PrivateEngine, madrid: PrivateEngine, dir: string): 
     await one.docker('volume', 'prune', '--force');
   }
   const offices = await openOffices(madrid, engine, dir);
-  const shop = await launchShop(docker, CONTRACT_IMAGE);
-  const rig = { engine, shopUrl: shop.url, offices, scratch: join(dir, 'scratch') };
+  const shop = await launchShop(docker, CONTRACT_IMAGE, SITE_SECONDS);
+  const breakable = await launchSite(docker, CONTRACT_IMAGE, BREAKABLE_SITE, { lifetimeSeconds: SITE_SECONDS });
+  const rig = { engine, shopUrl: shop.url, breakable, offices, scratch: join(dir, 'scratch') };
   mkdirSync(rig.scratch);
 
   const beganAtMs = performance.now();
@@ -63,7 +71,7 @@ async function soak(engine: PrivateEngine, madrid: PrivateEngine, dir: string): 
   const results = (await Promise.all(lanes.map((lane) => work(lane, turns)))).flat();
   const seconds = Math.round((performance.now() - beganAtMs) / 1000);
 
-  await Promise.all([shop.stop(), offices.stop()]);
+  await Promise.all([shop.stop(), breakable.stop(), offices.stop()]);
   const listed = async (...args: string[]): Promise<string[]> =>
     `${await docker(...args)}\n${await madrid.docker(...args)}`.split('\n').filter(Boolean);
   const containers = (): Promise<string[]> => listed('ps', '--all', '--format={{.Names}} ({{.Status}})');

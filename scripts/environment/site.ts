@@ -57,10 +57,10 @@ export async function launchSite(
   }
 }
 
-export async function launchShop(docker: DockerCli, image: string): Promise<Site> {
+export async function launchShop(docker: DockerCli, image: string, lifetimeSeconds?: number): Promise<Site> {
   const entryPoints = [join(ROOT, 'examples/shop/server.ts')];
   const { outputFiles } = await build({ entryPoints, bundle: true, platform: 'node', write: false });
-  return launchSite(docker, image, outputFiles.map((file) => file.text).join(''));
+  return launchSite(docker, image, outputFiles.map((file) => file.text).join(''), { lifetimeSeconds });
 }
 
 async function copyFiles(docker: DockerCli, files: Record<string, string | Uint8Array>, target: string): Promise<void> {

@@ -1,7 +1,6 @@
 /** Failures that look alike, of which the judge must blame some on the site and some on the monitor. */
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Outcome, Tests } from './lane.ts';
-import type { Scenario } from './scenarios.ts';
+import { kind, type Scenario } from './scenarios.ts';
 
 const REFUSED = `fetch('http://127.0.0.1:81/')`;
 const REACHED = `require('node:fs').writeFileSync('/tmp/reached', '')`;
@@ -45,6 +44,67 @@ export const JUDGE_SCENARIOS: Scenario[] = [
     'setup.js': `module.exports = () => ${REFUSED};`,
     'a.spec.js': `require('@playwright/test').test('t', () => {});`,
   }),
+  kind(
+    'A route is in flight as an earlier test ends',
+    'up',
+    /OK/,
+    `test('first', async ({ page }) => {
+      await page.goto(process.env.SHOP_URL);
+      const silent = require('node:http').createServer().listen(0).unref();
+      await page.route('**/slow', (route) => route.fetch({ url: 'http://localhost:' + silent.address().port }));
+      await page.evaluate('void fetch("/slow")');
+      await page.waitForTimeout(200);
+    });
+    test('t', ({ page }) => page.goto(process.env.SHOP_URL));`,
+  ),
+  kind(
+    "An earlier test's timer throws",
+    'up beside a fault',
+    /never awaited/,
+    `let begin; const began = new Promise((resolve) => { begin = resolve; });
+    test('first', () => void began.then(() => setTimeout(() => { throw new Error('late'); })));
+    test('t', () => { begin(); return new Promise((done) => setTimeout(done, 200)); });`,
+  ),
+  kind(
+    'An unset variable is typed',
+    'fault',
+    /reads SHOP_PIN/,
+    `test('t', async ({ page }) => { await page.setContent('<input>'); await page.fill('input', '' + process.env.SHOP_PIN); expect(await page.inputValue('input')).toBe('1'); });`,
+  ),
+  kind('baseURL comes from an unset variable', 'fault', /reads BASE_URL/, {
+    'playwright.config.js': 'module.exports = { use: { baseURL: process.env.BASE_URL } };',
+    'a.spec.js': `require('@playwright/test').test('t', ({ request }) => request.get('/'));`,
+  }),
+  kind(
+    'A test opens a download',
+    'fault',
+    /is a download/,
+    `test('t', ({ page }) => page.goto('data:application/zip,PK'));`,
+  ),
+  kind(
+    "A file's name has an accent",
+    'up',
+    /OK/,
+    `test('t', async ({ page }) => {
+      require('node:fs').writeFileSync('señal.txt', '');
+      await page.setContent('<input type=file>');
+      await page.setInputFiles('input', 'señal.txt');
+      expect(await page.evaluate('document.querySelector("input").files[0]?.name')).toBe('señal.txt');
+    });`,
+  ),
+  kind(
+    'A failed login leaves no session file',
+    'down',
+    /Not run: .{1,3}login/,
+    `test('login', () => ${REFUSED});
+    test('t', ({ playwright }) => playwright.request.newContext({ storageState: 'session.json' }));`,
+  ),
+  kind(
+    'A test blocks its worker',
+    'down',
+    /blocked Playwright's worker/,
+    `test('t', () => { test.setTimeout(500); Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0); });`,
+  ),
   {
     name: 'The container is paused past a timeout',
     share: 1,
@@ -79,7 +139,3 @@ export const JUDGE_SCENARIOS: Scenario[] = [
     },
   },
 ];
-
-function kind(name: string, outcome: Outcome, says: RegExp, tests: Tests, settings = {}): Scenario {
-  return { name, share: 1, allowed: [outcome], says, start: (lane) => lane.start(tests, settings) };
-}

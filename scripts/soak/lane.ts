@@ -1,22 +1,25 @@
 import { execFile } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
 import { mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { succeeds } from '../command.ts';
 import { FULL_IMAGE } from '../environment/images.ts';
 import type { Offices } from '../environment/offices.ts';
 import type { PrivateEngine } from '../environment/private-engine.ts';
+import type { Site } from '../environment/site.ts';
 import { waitFor } from '../environment/wait.ts';
 import { writeFiles } from '../files.ts';
 import { BINARY } from '../project.ts';
+import type { Breakage } from './breakable-site.ts';
 
-/** What a run told Pandora of its one test. */
-export type Outcome = 'up' | 'down' | 'fault';
+/** What a run told Pandora of its test `t`, and whether the run had a fault elsewhere. */
+export type Outcome = 'up' | 'down' | 'fault' | 'up beside a fault' | 'down beside a fault';
 
 /** A test file's source without its import, or a project's files by path. */
 export type Tests = string | Record<string, string>;
 
-/** How much stays between a task's runs. */
-export type Mode = 'fresh' | 'keep_warm' | 'reuse_browser';
+/** Whether a task's container stays between its runs. */
+export type Mode = 'fresh' | 'kept';
 
 export interface Verdict {
   outcome: Outcome | 'invalid';
@@ -33,13 +36,15 @@ export interface Started {
 export interface Rig {
   engine: PrivateEngine;
   shopUrl: string;
+  /** The site of `breakable-site.ts`. */
+  breakable: Site;
   /** Oslo is `engine`. */
   offices: Offices;
   /** The runners' working and temporary folder, which they must leave empty. */
   scratch: string;
 }
 
-const SECRET = 'soak-Zq7-token';
+export const SECRET = 'soak-Zq7-token';
 const HUNG_MS = 150_000;
 
 /** A kept container removes itself after three of these. */
@@ -71,12 +76,28 @@ export class Lane {
     return new Lane({ ...this.#rig, engine: this.offices.madrid }, dir, `${this.#task}-abroad`, this.mode);
   }
 
+  /** A task beside this one that has no past. */
+  anew(mode = this.mode): Lane {
+    const dir = join(this.dir, 'anew');
+    rmSync(dir, { recursive: true, force: true });
+    return new Lane(this.#rig, dir, `${this.#task}-anew`, mode);
+  }
+
+  /** The address of a new page that is healthy until `breakIt` is called. */
+  breakablePage(how: Breakage): { url: string; breakIt(): Promise<unknown> } {
+    const [{ breakable }, id] = [this.#rig, randomUUID()];
+    return {
+      url: `${breakable.url}/${how}/${id}`,
+      breakIt: () => this.docker('exec', breakable.container, 'touch', id),
+    };
+  }
+
   start(tests: Tests, settings = {}, { env = {}, verbose = false } = {}): Started {
     const { engine, shopUrl, scratch } = this.#rig;
     const [conf, spec] = [join(this.dir, 'conf.json'), join(this.dir, 'tests')];
     const given = { variables: `SHOP_URL=${shopUrl}`, secrets: `TOKEN=${SECRET}`, full_report: 1, page_metrics: 1 };
     const worker = { docker_image: FULL_IMAGE, max_concurrent: 8, run_timeout: 120 };
-    const kept = { keep_warm: this.mode === 'keep_warm', reuse_browser: this.mode === 'reuse_browser' };
+    const kept = { keep_warm: this.mode === 'kept', kept_memory_percent: 100 };
     writeFileSync(conf, JSON.stringify({ ...given, ...worker, ...kept, global_timeout: 100, ...settings }));
     rmSync(spec, { recursive: true, force: true });
     if (typeof tests === 'string') writeFileSync(spec, `import { test, expect } from '@playwright/test';\n${tests}`);
@@ -108,9 +129,14 @@ export class Lane {
   reached(): Promise<string> {
     const { docker } = this.#rig.engine;
     return waitFor(`the test of ${this.#task} to begin`, async () => {
-      const id = await docker('ps', '--quiet', `--filter=label=pandora_playwright.task=${this.#task}`);
+      const id = await this.container();
       return id && (await succeeds(docker('exec', id, 'test', '-e', '/tmp/reached'))) && id;
     });
+  }
+
+  /** The id of the task's running container. Empty if it has none. */
+  container(): Promise<string> {
+    return this.docker('ps', '--quiet', `--filter=label=pandora_playwright.task=${this.#task}`);
   }
 
   docker(...args: string[]): Promise<string> {
@@ -128,14 +154,34 @@ export class Lane {
   }
 }
 
+interface SentAgent {
+  agent_data: { agent_alias: string };
+  module_data: { name: string; data: unknown }[];
+}
+
 function outcomeOf(stdout: string, code: number | null): Verdict['outcome'] {
   try {
-    const { monitoring_data: agents } = JSON.parse(stdout);
-    const modules: { name: string; data: unknown }[] = agents.length === 1 ? agents[0].module_data : [];
-    const [runner, site] = ['Runner status', 'Global status'].map((name) => modules.find((m) => m.name === name)?.data);
-    if (code === 1 && runner === 0 && site === undefined) return 'fault';
-    if (code !== 0 || runner !== 1 || site === undefined) return 'invalid';
-    return site === 1 ? 'up' : 'down';
+    const { monitoring_data: agents, summary } = JSON.parse(stdout) as {
+      monitoring_data: SentAgent[];
+      summary: object;
+    };
+    // An agent whose test has gone since the last run gets only a record.
+    const measured = agents.filter(({ module_data }) => module_data.some(({ name }) => name === 'Runner status'));
+    const own =
+      measured.length === 1 ? measured : measured.filter(({ agent_data }) => agent_data.agent_alias.endsWith(' t'));
+    const hasFault = 'Fault' in summary;
+    const outcomes = new Set(
+      own.map(({ module_data }): Verdict['outcome'] => {
+        const [runner, site] = ['Runner status', 'Global status'].map(
+          (name) => module_data.find((m) => m.name === name)?.data,
+        );
+        if (hasFault && runner === 0 && site === undefined) return 'fault';
+        if (runner !== 1 || site === undefined) return 'invalid';
+        return `${site === 1 ? 'up' : 'down'}${hasFault ? ' beside a fault' : ''}`;
+      }),
+    );
+    const [outcome] = outcomes;
+    return outcome && outcomes.size === 1 && code === Number(hasFault) ? outcome : 'invalid';
   } catch {
     return 'invalid';
   }

@@ -1,10 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import { type Door, SHOP } from '../environment/offices.ts';
 import type { Lane, Outcome, Started } from './lane.ts';
-import type { Scenario } from './scenarios.ts';
+import { type Scenario, sequence } from './scenarios.ts';
 
 /** A run from Madrid and Oslo, whose test first buys something. */
-interface Story {
+interface Setup {
   settings?: object;
   /** What the test does next. */
   next?: string;
@@ -40,13 +40,17 @@ export const LOCATION_SCENARIOS: Scenario[] = [
     next: `await fetch('${SHOP.forNeither}');`,
     boughtIn: BOTH,
   }),
+  sequence('One of two locations on an engine has a fault', 'up', /has a mistake/, (lane) => {
+    const source = `test('t', () => process.env.PANDORA_LOCATION === 'A' ? misspelt() : new Promise((done) => setTimeout(done, 3000)));`;
+    return lane.anew().start(source, { locations: ['A = local', 'B = local'], location_mode: 'all' }).done;
+  }),
 ];
 
-function scenario(name: string, outcome: Outcome, story: Story): Scenario {
-  return { name, share: 1, allowed: [outcome], start: (lane) => start(lane, story) };
+function scenario(name: string, outcome: Outcome, setup: Setup): Scenario {
+  return { name, share: 1, allowed: [outcome], start: (lane) => start(lane, setup) };
 }
 
-async function start(home: Lane, { settings, next = '', killed, boughtIn }: Story): Promise<Started> {
+async function start(home: Lane, { settings, next = '', killed, boughtIn }: Setup): Promise<Started> {
   const { offices } = home;
   const [lane, order] = [home.abroad(), randomUUID()];
   const doors: [Door, Door] = [await offices.door('Madrid'), await offices.door('Oslo')];
@@ -64,7 +68,7 @@ async function start(home: Lane, { settings, next = '', killed, boughtIn }: Stor
     await Promise.all(doors.map((door) => door.stop()));
     // A kept container's run holds its place with one that never starts. Only the next run on that engine can sweep it.
     if (killed === 'during' && lane.mode !== 'fresh')
-      await lane.start(`test('t', () => {});`, { keep_warm: false, reuse_browser: false }).done;
+      await lane.start(`test('t', () => {});`, { keep_warm: false }).done;
     const bought = (await offices.purchases(order)).sort().join();
     return bought === boughtIn.join()
       ? verdict

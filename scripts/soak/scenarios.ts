@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Lane, Outcome, Started } from './lane.ts';
+import type { Lane, Outcome, Started, Tests, Verdict } from './lane.ts';
 
 /** One kind of run. Its test is titled `t`. */
 export interface Scenario {
@@ -11,11 +11,11 @@ export interface Scenario {
   /** What its output must say, so that one fault cannot pass for another. */
   says?: RegExp;
   /** Returns the run to judge. `jitterMs` varies the moment at which a fault is injected. */
-  start(lane: Lane, jitterMs: number): Promise<Started> | Started;
+  start(lane: Lane, jitterMs: number): Promise<Pick<Started, 'done'>> | Pick<Started, 'done'>;
 }
 
 const OPENS_SHOP = `await test.step('open', () => page.goto(process.env.SHOP_URL));`;
-const PASSES = `test('t', () => test.step('open', async () => expect((await fetch(process.env.SHOP_URL)).ok).toBe(true)));`;
+export const PASSES = `test('t', () => test.step('open', async () => expect((await fetch(process.env.SHOP_URL)).ok).toBe(true)));`;
 const WAITS = `test('t', () => { require('node:fs').writeFileSync('/tmp/reached', ''); return new Promise(() => {}); });`;
 const HOGS = `test('t', () => { for (const kept = []; ; ) kept.push(Buffer.alloc(50e6, 1)); });`;
 
@@ -41,10 +41,10 @@ export const SCENARIOS: Scenario[] = [
     'up',
     `test('t', () => { for (let n = 0; n < 100; n++) console.log('x'.repeat(1e6)); });`,
   ),
-  faulty('A syntax error', /SyntaxError/, `test('t', () => {`),
-  faulty('The memory limit', /memory limit of 500 MB/, HOGS, { memory_limit_mb: 500 }),
-  faulty('A missing image', /docker pull/, PASSES, { docker_image: 'absent:1' }),
-  faulty('A bad setting', /browser_width must be/, PASSES, { browser_width: 'wide' }),
+  kind('A syntax error', 'fault', /SyntaxError/, `test('t', () => {`),
+  kind('The memory limit', 'fault', /memory limit of 500 MB/, HOGS, { memory_limit_mb: 500 }),
+  kind('A missing image', 'fault', /docker pull/, PASSES, { docker_image: 'absent:1' }),
+  kind('A bad setting', 'fault', /browser_width must be/, PASSES, { browser_width: 'wide' }),
   {
     name: 'The deadline cuts a test off',
     share: 1,
@@ -109,12 +109,34 @@ export const SCENARIOS: Scenario[] = [
   },
 ];
 
-function plain(name: string, share: number, outcome: Outcome, source: string, settings = {}): Scenario {
-  return { name, share, allowed: [outcome], start: (lane) => lane.start(source, settings) };
+/** A kind that is one run of `tests`. */
+export function kind(name: string, outcome: Outcome, says: RegExp, tests: Tests, settings = {}): Scenario {
+  return { name, share: 1, allowed: [outcome], says, start: (lane) => lane.start(tests, settings) };
 }
 
-function faulty(name: string, says: RegExp, source: string, settings = {}): Scenario {
-  return { ...plain(name, 1, 'fault', source, settings), says };
+/** A kind of several runs and steps. `play` resolves to the verdict of the last, and throws if an earlier one is wrong. */
+export function sequence(
+  name: string,
+  outcome: Outcome,
+  says: RegExp,
+  play: (lane: Lane) => Promise<Verdict>,
+): Scenario {
+  const start = (lane: Lane): Pick<Started, 'done'> => ({
+    done: play(lane).catch((thrown): Verdict => ({ outcome: 'invalid', detail: String(thrown) })),
+  });
+  return { name, share: 1, allowed: [outcome], says, start };
+}
+
+/** For a run that a sequence needs before its last. */
+export async function mustBe(expected: Outcome, { done }: Started): Promise<Verdict> {
+  const verdict = await done;
+  if (verdict.outcome !== expected)
+    throw new Error(`An earlier run was ${verdict.outcome}, not ${expected}: ${verdict.detail}`);
+  return verdict;
+}
+
+function plain(name: string, share: number, outcome: Outcome, source: string, settings = {}): Scenario {
+  return { name, share, allowed: [outcome], start: (lane) => lane.start(source, settings) };
 }
 
 /** Counts from the first line of the trace, by when the runner is ready for signals. */

@@ -16,20 +16,26 @@ async function resultOf({ done }: Running) {
   return { ...(await done), ...readDiscovery(await done) };
 }
 
-test('a test that loops for ever under timeout(1) fails alone, in time', async () => {
+test('under timeout(1), a test that is cut off fails alone and in time, with what it waited for and its screenshot', async () => {
   const run = await monitor(
     `test('A', () => {});
-    test('B', () => test.step('spin', () => { ${BLOCK} }));`,
-    { global_timeout: 2 },
-    { under: ['/usr/bin/timeout', String(stretched(20))] },
+    test('B', async ({ page }) => {
+      test.setTimeout(0);
+      const site = require('node:http').createServer((_, reply) => reply.writeHead(503).end('Unavailable')).listen(0);
+      await page.goto('http://localhost:' + site.address().port + '/report');
+      await test.step('wait', () => page.getByText('Ready').click());
+    });`,
+    { global_timeout: 5 },
+    { under: ['/usr/bin/timeout', String(stretched(30))] },
   );
   expect(run).toMatchObject({ code: 0, stderr: '' });
   expect(run.agent('A').value('Global status')).toBe(1);
-  expect(run.agent('B').value('Global status')).toBe(0);
-  expect(run.agent('B').module('Phase spin status')).toMatchObject({
+  expect(run.agent('B').module('Global status')).toMatchObject({
     data: 0,
-    description: expect.stringMatching(/deadline cut it off/),
+    description: expect.stringMatching(/^Step "wait" failed: (?=.*503)(?=.*Ready).*\n[\s\S]*deadline cut it off/),
   });
+  expect(run.agent('B').value('Phase wait status')).toBe(0);
+  expect(run.agent('B').value('Last error screenshot')).toMatch(/^data:image\/png/);
   expect(await containersOf(run.task)).toEqual([]);
 });
 
@@ -40,7 +46,7 @@ test('tests that never had their time are a fault, unless globalSetup took it, a
   const waiting = Promise.all([
     monitor(
       `test('slow', () => { test.setTimeout(1000); return new Promise(() => {}); });
-      test('hung', () => { ${BLOCK} });
+      test('hung', () => { test.setTimeout(0); ${BLOCK} });
       test('third', () => {});`,
       { ...limit, global_timeout: 2 },
     ),

@@ -102,6 +102,50 @@ test('what a test lacks is a fault that names it, on that agent alone', async ()
   );
 });
 
+test("our own trouble is not the site's", async () => {
+  const serves = (answer: string) =>
+    `const site = 'http://localhost:' + require('node:http').createServer(({ url }, reply) => { ${answer} }).listen(0).unref().address().port;`;
+  await expectVerdicts(
+    [
+      [
+        `async ({ page }) => { ${serves(`if (url === '/') reply.end('Shop');`)} await page.route('**/never', async (route) => route.fulfill({ response: await route.fetch() })); await page.goto(site); await page.evaluate('void fetch("/never")'); await page.waitForTimeout(300); }`,
+        /^up \| OK$/,
+      ],
+      [
+        `async ({ page }) => { await page.setContent('<input type=file>'); require('node:fs').writeFileSync('año.txt', ''); await page.setInputFiles('input', 'año.txt'); expect(await page.evaluate('document.querySelector("input").files[0]?.name')).toBe('año.txt'); }`,
+        /^up \| OK$/,
+      ],
+      [
+        `async ({ page }) => { await page.setContent('<a download="año.csv" href="data:text/csv,1">Export</a>'); const [file] = await Promise.all([page.waitForEvent('download'), page.click('a')]); expect(file.suggestedFilename()).toBe('año.csv'); }`,
+        /^up \| OK$/,
+      ],
+      [
+        `({ page }) => { ${serves(`reply.writeHead(200, { 'content-type': 'application/zip' }).end('PK');`)} return page.goto(site); }`,
+        /^fault \| The test opens an address that is a download/,
+      ],
+      [
+        `async ({ page }) => { const { PIN } = process.env; await page.setContent('<input>'); await page.fill('input', String(PIN)); expect(await page.inputValue('input')).toBe('1234'); }`,
+        /^fault \| The test reads PIN, which/,
+      ],
+    ],
+    {},
+  );
+});
+
+test('a page that fills the memory is down once its test has passed, and a test that does so never is', async () => {
+  const source = `const greedy = process.env.STATE === 'greedy';
+    test('page', async ({ page }) => {
+      await page.setContent(greedy ? '<script>const kept = []; setInterval(() => kept.push(new Uint8Array(3e7).fill(1)), 20)</script>' : '<p>Ready');
+      await page.getByText('Ready').click();
+    });
+    test('test', () => { for (const kept = []; greedy; ) kept.push(Buffer.alloc(5e7, 1)); });`;
+  const settings = { memory_limit_mb: 700, global_timeout: stretched(20) };
+  const { task, stateDir } = await monitor(source, { ...settings, variables: 'STATE=modest' });
+  const run = await monitor(source, { ...settings, variables: 'STATE=greedy', full_report: 1 }, { task, stateDir });
+  expect(verdictOf(run, 'page')).toMatch(/^down: crash \| .*took all of the container's 700 MB of memory/);
+  expect(verdictOf(run, 'test')).toMatch(/^fault \| .*memory limit of 700 MB/);
+});
+
 test('a mistake is a fault until that very test has passed, and again once it is edited', async () => {
   const source = `test('t', async () => { if (process.env.STATE === 'broken') await import('./fixture.js'); });`;
   // A secret's value is no part of what is remembered, so it can stand in for the site.

@@ -26,21 +26,31 @@ test("a resolver that answers for no name is ours, and one that cannot find the 
     test('only IPv6', ({ request }) => request.get('http://v6.test/'));
     test('failing', ({ page }) => { resolverIs('failing'); return page.goto('http://shop.test/'); });
     test('by address', ({ request }) => request.get('http://127.0.0.1:81/'));
+    test('lame on an intranet', () => { resolverIs('refusing'); return fetch('http://lame.test/'); });
+    test('refused', () => fetch('http://shop.test/'));
     test('silent', ({ request }) => { resolverIs('silent'); return request.get('http://shop.test/', { timeout: 300 }); });
     test('last', () => new Promise((done) => setTimeout(done, 2000)));`);
   expectDown(run, 'absent', 'dns');
   expectDown(run, 'lame', 'dns');
+  expectDown(run, 'lame on an intranet', 'dns');
   expectDown(run, 'by address', 'connection');
   expect(faultOf(run, 'only IPv6')).toMatch(/^The test's container has no route to v6\.test/);
-  for (const title of ['failing', 'silent'])
+  for (const title of ['failing', 'refused', 'silent'])
     expect(faultOf(run, title)).toMatch(/^The worker's DNS resolver \(127\.0\.0\.1\) answers for no name/);
 });
 
 test('a container with no network is ours, unless the test needed none', async () => {
-  const run = await monitor(`test('site', ({ request }) => request.get('${shopUrl()}'));\n${REFUSED}`, {
-    docker_network: 'none',
-  });
-  expect(faultOf(run, 'site')).toMatch(/^The test's container has no route to /);
+  const run = await monitor(
+    `test('site', ({ request }) => request.get('${shopUrl()}'));\n${REFUSED}
+    test('by a link', async ({ page }) => {
+      await page.setContent('<a href="${shopUrl()}">Shop</a>');
+      await page.click('a');
+      await page.getByRole('searchbox').click({ timeout: 500 });
+    });`,
+    { docker_network: 'none' },
+  );
+  for (const title of ['site', 'by a link'])
+    expect(faultOf(run, title)).toMatch(/^The test's container has no route to /);
   expectDown(run, 't', 'connection');
 });
 

@@ -1,0 +1,92 @@
+/** Troubles of one project or of its git host, which must reach no other project and page nobody for the site. */
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { writeFileSync } from 'node:fs';
+import { createServer, type RequestListener } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { join } from 'node:path';
+import { capture } from '../command.ts';
+import { writeFiles } from '../files.ts';
+import type { Lane, Outcome, Verdict } from './lane.ts';
+import { kind, mustBe, type Scenario, sequence } from './scenarios.ts';
+
+const CONFIG = 'module.exports = {};';
+const PASSES = `require('@playwright/test').test('t', () => {});`;
+
+interface GitHost {
+  /** Answers in git's place while it is set. */
+  instead?: RequestListener;
+  run(): Promise<Verdict>;
+}
+
+export const PROJECT_SCENARIOS: Scenario[] = [
+  kind('Another project does not load', 'up beside a fault', /does not load/, {
+    'a/playwright.config.js': CONFIG,
+    'a/a.spec.js': 'test(',
+    'b/playwright.config.js': CONFIG,
+    'b/b.spec.js': PASSES,
+  }),
+  kind('A fixture is a Git LFS pointer', 'fault', /LFS/, {
+    'playwright.config.js': CONFIG,
+    'invoice.pdf': `version https://git-lfs.github.com/spec/v1\noid sha256:${'0'.repeat(64)}\nsize 9\n`,
+    'a.spec.js': `const { test, expect } = require('@playwright/test');
+      test('t', () => expect(require('node:fs').readFileSync('invoice.pdf', 'utf8')).toMatch(/^%PDF/));`,
+  }),
+  fromGit('The git host refuses', 'fault', /single sign-on/, (host) => {
+    host.instead = (_, reply) => reply.writeHead(403, { 'content-type': 'text/plain' }).end('Use single sign-on.');
+    return host.run();
+  }),
+  fromGit('The git host is down', 'up', /last good commit/, (host) => {
+    host.instead = (_, reply) => reply.writeHead(503).end();
+    return host.run();
+  }),
+  fromGit("A git task's state disk is full", 'up', /ENOSPC/, async (host, lane) => {
+    const store = join(lane.dir, 'state/git');
+    await capture('mount', ['-t', 'tmpfs', '-o', 'size=64k', 'none', store]);
+    try {
+      writeFileSync(join(store, 'filler'), Buffer.alloc(65_536));
+      return await host.run();
+    } finally {
+      await capture('umount', ['--lazy', store]);
+    }
+  }),
+];
+
+/** A task whose tests have run once from a repository on loopback, and to which `play` then happens. */
+function fromGit(
+  name: string,
+  outcome: Outcome,
+  says: RegExp,
+  play: (host: GitHost, lane: Lane) => Promise<Verdict>,
+): Scenario {
+  return sequence(name, outcome, says, async (home) => {
+    const lane = home.anew();
+    const repository = join(lane.dir, 'repository');
+    writeFiles(repository, { 'playwright.config.js': CONFIG, 'a.spec.js': PASSES });
+    const git = ['-C', repository, '-c', 'user.name=soak', '-c', 'user.email=soak@localhost'];
+    for (const args of [['init'], ['add', '.'], ['commit', '--message=Tests']]) await capture('git', [...git, ...args]);
+
+    const server = createServer((...exchange) => (host.instead ?? serving(repository))(...exchange));
+    await once(server.listen(0, '127.0.0.1'), 'listening');
+    const project = `http://127.0.0.1:${(server.address() as AddressInfo).port}/tests.git`;
+    const host: GitHost = { run: () => lane.start('', { project }).done };
+    try {
+      await mustBe('up', lane.start('', { project }));
+      return await play(host, lane);
+    } finally {
+      server.close();
+    }
+  });
+}
+
+/** Version 2 of git's protocol over HTTP, which is little more than `git upload-pack`. */
+function serving(repository: string): RequestListener {
+  return (request, reply) => {
+    const isListing = request.method === 'GET';
+    const args = ['upload-pack', '--stateless-rpc', ...(isListing ? ['--advertise-refs'] : []), repository];
+    const git = spawn('git', args, { env: { PATH: process.env.PATH, GIT_PROTOCOL: 'version=2' } });
+    reply.setHeader('content-type', `application/x-git-upload-pack-${isListing ? 'advertisement' : 'result'}`);
+    request.pipe(git.stdin).on('error', () => {});
+    git.stdout.pipe(reply);
+  };
+}
