@@ -3,6 +3,8 @@ import { join } from 'node:path';
 import type { PlaywrightTestConfig } from '@playwright/test';
 import type { TestError } from '@playwright/test/reporter';
 import { GLOBAL_SETUP, type ReportedResult } from '../protocol/frames.ts';
+import { LogWriter } from '../recorder/log-writer.ts';
+import { recordTestRequests } from '../recorder/test-requests.ts';
 import { emit } from './channel.ts';
 import { failureOf, reportedErrors } from './reported-error.ts';
 
@@ -17,11 +19,13 @@ export function marked(own: PlaywrightTestConfig['globalSetup']): PlaywrightTest
 
 export class GlobalSetup {
   #beganAtMs?: number;
+  readonly #writer = new LogWriter(() => performance.now() - (this.#beganAtMs ?? 0));
 
   constructor() {
     process.on(SETUP_MARK, () => {
       if (this.#beganAtMs !== undefined) return this.#end();
       this.#beganAtMs = performance.now();
+      recordTestRequests(() => this.#writer);
       emit({ type: 'begin', id: GLOBAL_SETUP });
     });
   }
@@ -48,6 +52,7 @@ export class GlobalSetup {
       attachments: [],
       output: '',
     };
+    emit({ type: 'events', id: GLOBAL_SETUP, changes: this.#writer.takeChanges() ?? {} });
     emit({ type: 'result', id: GLOBAL_SETUP, expectedStatus: 'passed', result });
   }
 }

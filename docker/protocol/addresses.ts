@@ -22,6 +22,15 @@ export function cleanUrl(url: string): string {
   return clip(host + (path + route).replace(/[^/#]+/g, cleanSegment), URL_LENGTH);
 }
 
+/** The host and port of a clean address. Unlike `URL`, it also takes one in which a secret has been masked. */
+export function hostOf(url: string): string {
+  return url.split('/')[2] ?? '';
+}
+
+export function hostnameOf(url: string): string {
+  return hostOf(url).replace(/:\d+$|[[\]]/g, '');
+}
+
 /** The first line of a text, with each address in it cleaned. */
 export function cleanLine(text: string): string {
   const [line = ''] = clip(text.trimStart(), SCANNED_LENGTH).split('\n', 1);

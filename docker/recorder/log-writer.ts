@@ -1,3 +1,4 @@
+import { hostOf } from '../protocol/addresses.ts';
 import {
   type Counts,
   countsOf,
@@ -124,7 +125,7 @@ export class LogWriter {
     if (!('startMs' in entry)) return undefined;
     if (!('from' in entry)) return entry.failed || this.#isSlow(entry) ? `call ${entry.id}` : undefined;
     if (isBad(entry)) return `${entry.status} ${entry.failure} ${entry.url}`;
-    if (entry.certificate) return entry.url.split('/', 3).join('/');
+    if (entry.certificate) return hostOf(entry.url);
     return isNavigation(entry) || this.#isSlow(entry) ? entry.url : undefined;
   }
 

@@ -1,4 +1,5 @@
 import { isIP } from 'node:net';
+import { hostnameOf, hostOf } from '../../docker/protocol/addresses.ts';
 import { countsOf, type EventLog, isNavigation, type LoggedRequest } from '../../docker/protocol/events.ts';
 import type { PageMeasure, PageReport } from '../../docker/protocol/page-report.ts';
 
@@ -78,14 +79,7 @@ function stagesOf(hops: readonly LoggedRequest[], via: LoggedRequest['via']): Va
   const total = (of: readonly LoggedRequest[], stage: 'dns' | 'connect' | 'tls'): number | undefined =>
     of.reduce((sum, { timing }) => sum + (timing?.[stage] ?? 0), 0) || undefined;
   const direct = via ? [] : hops;
-  const named = direct.filter(
-    ({ url }) =>
-      !isIP(
-        hostOf(url)
-          .replace(/:\d+$/, '')
-          .replace(/^\[|\]$/g, ''),
-      ),
-  );
+  const named = direct.filter(({ url }) => !isIP(hostnameOf(url)));
   return {
     dnsMs: total(named, 'dns'),
     connectMs: total(direct, 'connect'),
@@ -117,8 +111,4 @@ function readingsOf(values: Values): PageReport {
 
 function firstFew(offenders: readonly string[]): string[] {
   return [...new Set(offenders)].slice(0, MAX_OFFENDERS);
-}
-
-function hostOf(url: string): string {
-  return url.split('/')[2] ?? '';
 }

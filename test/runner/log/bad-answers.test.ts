@@ -8,7 +8,7 @@ const REFUSED = { ...UNANSWERED, failure: 'net::ERR_CONNECTION_REFUSED', endMs: 
 function verdictAfter(asked: ReturnType<typeof request>): string {
   const log = events('t', [asked, navigation('/', 100), call(200)], { errorsAtMs: [300] });
   const failed = attempt('t', failing('Error: page.fill: value: expected string, got null'));
-  return verdicts(harvested([plan(['t']), { type: 'hooks', held: { requests: true } }, failed, log, FINISHED])).t;
+  return verdicts(harvested([plan(['t']), { type: 'hook', hook: 'requests', held: true }, failed, log, FINISHED])).t;
 }
 
 test.each([
