@@ -68,7 +68,7 @@ function engineSettings(task: Task, worker: Worker, { state, urgent }: BackendOp
   };
 }
 
-function keepOptions({ settings }: Task, { idleMs, editing }: BackendOptions): KeepOptions | undefined {
+export function keepOptions({ settings }: Task, { idleMs, editing }: BackendOptions): KeepOptions | undefined {
   if (!(settings.keep_warm || settings.reuse_browser) || idleMs === undefined) return undefined;
   const open = Object.entries(settings)
     .filter(([key]) => !(SETTINGS[key as SettingKey] as Setting).secret)

@@ -26,7 +26,9 @@ export function nextHistory(
 
   const lastNames = [...phases, ...sent.map(({ name }) => name)];
   const dropped = missingFrom(lastNames, before.lastNames ?? []);
-  const added = missingFrom([...(before.lastNames ?? []), ...before.metrics.map(({ name }) => name)], lastNames);
+  // The names of pages settle by themselves.
+  const written = test.knownPages ? lastNames.slice(phases.length) : lastNames;
+  const added = missingFrom([...(before.lastNames ?? []), ...before.metrics.map(({ name }) => name)], written);
   // A name that only comes or only goes is an optional step or an edit. One replacing another piles up modules.
   const warning =
     dropped !== undefined && added !== undefined

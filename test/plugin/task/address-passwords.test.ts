@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { keepOptions } from '../../../plugin/backends/open-backend.ts';
 import { fingerprintOf } from '../../../runner/plan/fingerprint.ts';
 import { writeTree } from '../../support/files.ts';
 import { taskOn } from '../../support/task-on.ts';
@@ -19,7 +20,18 @@ test('the password of an address in a variable or a secret is masked alone too, 
   expect(redactor.name('/admin at https://admin:admin@shop.test/')).toBe('/admin at https://admin:***@shop.test/');
 });
 
-test('what is remembered of a test that passed does not depend on such a password', async () => {
-  const [one, other] = await Promise.all(['first-pa55', 'other-pa55'].map(withPassword));
-  expect(fingerprintOf(one.plan)).toBe(fingerprintOf(other.plan));
+test("neither what is remembered of a test nor a kept container's label depends on such a password", async () => {
+  const hashed = async (password: string, more?: object) => {
+    const { plan, task } = await withPassword(password);
+    const settings = {
+      ...task.settings,
+      reuse_browser: true,
+      project: `https://ann:${password}@git.test/a.git`,
+      ...more,
+    };
+    return JSON.stringify([fingerprintOf(plan), keepOptions({ settings }, { idleMs: 1 }).identity]);
+  };
+  const first = await hashed('first-pa55');
+  expect(await hashed('other-pa55')).toBe(first);
+  expect(await hashed('first-pa55', { control_url: 'https://other.test/' })).not.toBe(first);
 });

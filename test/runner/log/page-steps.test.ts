@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import type { Frame } from '../../../docker/protocol/frames.ts';
 import { CODE_WAIT_STEP, SET_UP_CODE_WAIT_STEP } from '../../../docker/protocol/one-time-codes.ts';
+import { knownPagesOf } from '../../../plugin/memory/task-memory.ts';
 import { StateStore } from '../../../plugin/state/store.ts';
 import { outOfTime } from '../../../runner/deadline.ts';
 import { call, events, type Logged, navigation, shown, UNANSWERED } from '../../support/event-log.ts';
@@ -57,6 +58,22 @@ test('failures that each end on a new page leave a few phases in all', async () 
     for (const { name } of agents[0].modules) if (/^Phase .* status$/.test(name)) names.add(name.split(' ')[1]);
   }
   expect([...names]).toEqual(['/offers/red-hat', '/offers/blue-mug', '/offers/:id']);
+});
+
+test('a path that varies in passing runs is learnt with no warning', async () => {
+  const state = new StateStore(tempDir());
+  const reports = [];
+  for (const slug of ['red-hat', 'blue-mug', 'old-lamp', 'new-sofa'])
+    reports.push(JSON.stringify(await reported(run(attempt('t'), visits([`/offers/${slug}`, 0])), { state })));
+  expect(reports.join()).not.toContain('names change');
+  expect(reports[3].match(/Phase \S+ status/g)).toEqual(['Phase /offers/:id status']);
+});
+
+test("an earlier release's phase keeps its name, though this one would not guess an id in that path", () => {
+  const knownPages = () => knownPagesOf({ phases: ['/', '/cars/:id'], lastNames: ['/', '/cars/:id'] });
+  const frames = run(attempt('t'), visits(['/', 0], ['/cars/model-3', 500]));
+  expect(phasesIn(frames, { knownPages })).toEqual(['/ passed 0.5', '/cars/:id passed 0.5']);
+  expect(phasesIn(frames)).toEqual(['/ passed 0.5', '/cars/model-3 passed 0.5']);
 });
 
 test('a page that only a failure led to recovers with the test', async () => {
