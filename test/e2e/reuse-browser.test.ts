@@ -22,7 +22,8 @@ const PRELUDE = String.raw`
   import fs from 'node:fs';
   const tell = (name, value) => test.info().annotations.push({ type: 'pandora.metric', description: name + '=' + value });
   const processes = () => {
-    const own = fs.readFileSync('/proc/self/task/' + process.pid + '/children', 'utf8').match(/\d+/g) ?? [];
+    const read = (pid, file) => fs.existsSync('/proc/' + pid) ? fs.readFileSync('/proc/' + pid + '/' + file, 'utf8') : '';
+    const own = fs.readdirSync('/proc').filter((pid) => pid > 0 && read(pid, 'stat').split(') ')[1]?.split(' ')[1] == process.pid && read(pid, 'cmdline').includes('user-data-dir'));
     tell('processes', 'pids ' + [require('node:os').hostname(), process.ppid, process.pid, ...own].join(' '));
   };`;
 
@@ -132,7 +133,9 @@ test("a project's set-up runs each time, through a proxy and with debug, and a f
   );
   const [seen, evidence] = [[], []];
   for (const files of [project('no'), project('no'), project('0'), project('no'), project('no', '// edited')]) {
-    seen.push(told(await task.run(files), 'a.spec.ts > t'));
+    const run = await task.run(files);
+    expect(run.info).not.toContain('starts cold');
+    seen.push(told(run, 'a.spec.ts > t'));
     evidence.push(
       String(readdirSync(root, { recursive: true }).filter((path) => !String(path).startsWith(STORE_FOLDER)))
         .match(/\w+\.(?:png|zip|webm)/g)
