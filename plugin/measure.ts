@@ -15,6 +15,7 @@ import { testName } from '../runner/verdict/judge-job.ts';
 import type { TestName, Verdicts } from '../runner/verdict/verdicts.ts';
 import type { BackendOptions } from './backends/open-backend.ts';
 import { openLocations } from './backends/open-locations.ts';
+import { baselineOf, learnBaselines, type StoredBaseline } from './memory/baselines.ts';
 import type { Memory } from './memory/memory.ts';
 import type { Claim } from './memory/ownership.ts';
 import { knownPagesOf } from './memory/task-memory.ts';
@@ -52,6 +53,8 @@ export interface Run extends AsyncDisposable {
   /** One for each test of `verdicts`. If Playwright has never listed the tests, also those that their source shows. */
   claims: Claim[];
   analysis: Analysis;
+  /** The task's baselines with this run's passes added. Absent if there were none. */
+  baselines?: StoredBaseline[];
   /** It measured nothing, because an earlier run of the task was still going. */
   gaveWay: boolean;
   beganAtMs: number;
@@ -65,6 +68,7 @@ export async function measure(task: Task, memory: Memory, options: MeasureOption
   const beganAtMs = Math.round(Date.now() - (deadline.totalMs - (deadline.endsAtMs - performance.now())));
   const plan = await planFor(task.source, planRequest(task, { ...flags, evidence }), scope);
   const fingerprint = fingerprintOf(plan);
+  const edition = { fingerprint, commit: checkoutOf(plan.files)?.commit };
 
   await using own = options.locations ? undefined : await openLocations(task, { ...options.backend, state }, scope);
   const located = await runAtLocations(plan, options.locations ?? (own as Locations), {
@@ -72,6 +76,7 @@ export async function measure(task: Task, memory: Memory, options: MeasureOption
     files: evidence.files,
     observers: [evidence.observe, ...observers, ...(onListed ? [listing(plan, memory, redactor, onListed)] : [])],
     outages: memory.task?.outages,
+    pastOf: (test, location) => ({ baseline: baselineOf(memory.baselines, test, location), edition }),
     usedCodes: await recallUsedCodes(state),
     knownPages: (test) => knownPagesOf(memory.of(test, redactor)),
     hasPassedBefore: (test) => [fingerprint, true].includes(memory.of(test, redactor)?.passedAs ?? false),
@@ -80,7 +85,8 @@ export async function measure(task: Task, memory: Memory, options: MeasureOption
   // A site takes a one-time code once, whoever ran the test.
   await rememberUsedCodes(state, observations);
 
-  const claimed = await claimAgents(atCommit(vote(located), plan, redactor), plan, memory, redactor);
+  const voted = atCommit(vote(located), plan, redactor);
+  const claimed = await claimAgents(voted, plan, memory, redactor);
   const verdicts = await evidence.finish(claimed.verdicts);
   const measured = verdicts.tests.length > 0;
   return {
@@ -92,6 +98,7 @@ export async function measure(task: Task, memory: Memory, options: MeasureOption
     verdicts,
     claims: claimed.claims,
     analysis: options.analyse && measured ? await analyse(plan.files, task.settings, state, scope) : NO_ANALYSIS,
+    baselines: learnBaselines(memory.baselines, located, voted, edition),
     gaveWay: !measured && located.results.some(gaveWay),
     beganAtMs,
     endedAtMs: Date.now(),

@@ -67,8 +67,8 @@ export interface Failure {
   waitedMs?: number;
   /** The element that it is about, in words such as `field "Title"`. */
   element?: string;
-  /** Why that element would not do. */
-  state?: 'missing' | 'not visible' | 'not enabled' | 'not editable' | 'not stable' | 'covered';
+  /** Why that element would not do. With `awaited`, all that is known is that the test was waiting for it. */
+  state?: 'missing' | 'not visible' | 'not enabled' | 'not editable' | 'not stable' | 'covered' | 'awaited';
   /** What covers it, as a selector. */
   cover?: string;
   /** A failed assertion's values, as Playwright prints them. */
@@ -77,6 +77,8 @@ export interface Failure {
   label?: string;
   /** The request that the call itself made. */
   request?: Exchange;
+  /** The call was waiting for a page to load. */
+  awaitsLoad?: boolean;
   /** The site or a proxy refused or broke the connection, so the way there works. */
   rebuffed?: boolean;
   /** A download did not reach the disk. */
@@ -90,18 +92,6 @@ export interface Exchange {
   url: string;
   /** Absent if there was no answer. */
   status?: number;
-}
-
-/** What the site had last said when an attempt failed. */
-export interface Answers {
-  /** The document that the page was showing. */
-  page?: Exchange;
-  /** A navigation of that page that had no answer. */
-  next?: Exchange;
-  /** The latest request of that document's own scripts that was answered with an error. */
-  script?: Exchange;
-  /** The test's own latest request, if it came after the page's. */
-  api?: Exchange;
 }
 
 /** What only Playwright's worker can see of an attempt. */

@@ -2,7 +2,7 @@
 
 import type { EventsFrame } from './events.ts';
 import type { FileFrame } from './evidence.ts';
-import type { Answers, Failure, ReportedError, WorkerNotes } from './failure.ts';
+import type { Failure, ReportedError, WorkerNotes } from './failure.ts';
 import type { HealthFrame } from './health.ts';
 import type { HookFrame } from './hooks.ts';
 
@@ -117,8 +117,6 @@ export interface ReportedResult extends WorkerNotes {
   failedIn?: string;
   /** Its time went on Playwright's own fixtures, and not on the site. */
   neverBegan?: boolean;
-  /** Added by the runner, from the event log. */
-  answers?: Answers;
   /** Its worker was ended, because it was blocked and could not notice this timeout. */
   ignoredTimeoutMs?: number;
   /** Steps past the bound were not sent. */

@@ -5,8 +5,7 @@ import { Fault } from '../../runner/fault.ts';
 import { cleanFault } from '../../runner/verdict/judge-job.ts';
 import { EXIT, type ExitCode, HelpShown, UsageError } from '../exit-code.ts';
 import { markGood, measure } from '../measure.ts';
-import { recall, remember } from '../memory/memory.ts';
-import type { TaskMemory } from '../memory/task-memory.ts';
+import { type Learnt, recall, remember } from '../memory/memory.ts';
 import { discoveryJson } from '../outputs/discovery-json.ts';
 import { monitorEvidence } from '../outputs/evidence/evidence.ts';
 import { keepTimelines } from '../outputs/evidence/timelines.ts';
@@ -49,14 +48,14 @@ async function monitor(args: MonitorArgs): Promise<ExitCode> {
   traceTask(task, scope);
 
   const memory = await recall(task, schedule);
-  const conclude = async (report: Report, learnt: TaskMemory | undefined, warnings: string[]): Promise<boolean> => {
+  const conclude = async (report: Report, learnt: Learnt, warnings: string[]): Promise<boolean> => {
     const stored = [...keepTimelines(report, task.roots.debug), ...(await remember(task, memory, learnt))];
     for (const { name, alias, modules } of report.agents)
       scope.trace(`Agent ${name} [${alias}]: ${modules.length} modules`);
     return output.deliver(withWarnings(report, [...warnings, ...stored]), deliverySignal(), scope.trace);
   };
   const offHours = offHoursReport(task, memory.task, schedule, Date.now());
-  if (offHours) return (await conclude(offHours.report, offHours.learnt, [])) ? EXIT.ok : EXIT.failed;
+  if (offHours) return (await conclude(offHours.report, { task: offHours.learnt }, [])) ? EXIT.ok : EXIT.failed;
 
   using evidence = monitorEvidence(task, scope);
   const flags = { projectDirs: args.projectDir };
@@ -66,7 +65,11 @@ async function monitor(args: MonitorArgs): Promise<ExitCode> {
   await using run = await measure(task, memory, options, scope);
   const { report, learnt } = reportFor(run, memory.task, schedule);
   await markGood(run);
-  const delivered = await conclude(report, learnt, evidence.keep(report, run.verdicts));
+  const delivered = await conclude(
+    report,
+    { task: learnt, baselines: run.baselines },
+    evidence.keep(report, run.verdicts),
+  );
   return delivered && !run.verdicts.fault ? EXIT.ok : EXIT.failed;
 }
 

@@ -5,6 +5,7 @@ import { agentOf, md5 } from '../report/identity.ts';
 import { StateStore } from '../state/store.ts';
 import type { Schedule } from '../task/schedule.ts';
 import type { Task } from '../task/task.ts';
+import { BASELINES, recallBaselines, type StoredBaseline } from './baselines.ts';
 import { readTaskMemory } from './migrate.ts';
 import { apart, type Claim, Ownership } from './ownership.ts';
 import { sweep } from './sweep.ts';
@@ -16,11 +17,15 @@ export interface Memory {
   state: StateStore;
   /** Absent before the task's first run. */
   task?: TaskMemory;
+  baselines: StoredBaseline[];
   /** What is remembered of a test, before its agent has been claimed. */
   of(test: TestName, redactor: Redactor): AgentMemory | undefined;
   /** Gives each test its agent. */
   claim<Name extends TestName>(tests: readonly Name[], redactor: Redactor): Promise<Claim<Name>[]>;
 }
+
+/** The parts of a memory that a run has changed. */
+export type Learnt = Partial<Pick<Memory, 'task' | 'baselines'>>;
 
 type NamedTask = Pick<Task, 'name' | 'settings'>;
 
@@ -33,6 +38,7 @@ export async function recall(task: NamedTask, schedule: Schedule, state = new St
   return {
     state,
     task: stored,
+    baselines: await recallBaselines(state, task.name),
     of: (test, redactor) => under(test, redactor) ?? under(apart(test, task.name, redactor), redactor),
     claim: (tests, redactor) => ownership.claim(tests, redactor),
   };
@@ -42,6 +48,7 @@ export async function recall(task: NamedTask, schedule: Schedule, state = new St
 export function noMemory({ settings }: NamedTask, state = new StateStore()): Memory {
   return {
     state,
+    baselines: [],
     of: () => undefined,
     claim: async (tests, redactor) =>
       tests.map((test) => ({ test, agent: newAgent(agentOf(test, settings.agent_prefix, redactor)) })),
@@ -49,8 +56,9 @@ export function noMemory({ settings }: NamedTask, state = new StateStore()): Mem
 }
 
 /** Stores what a run has learnt, if anything. Resolves to the warnings of all that the run did with the store. */
-export async function remember({ name }: NamedTask, { state }: Memory, learnt?: TaskMemory): Promise<string[]> {
-  if (learnt) await state.write(TASK_MEMORY, md5(name), learnt);
+export async function remember({ name }: NamedTask, { state }: Memory, { task, baselines }: Learnt): Promise<string[]> {
+  if (task) await state.write(TASK_MEMORY, md5(name), task);
+  if (baselines) await state.write(BASELINES, md5(name), baselines);
   await sweep(state, Date.now());
   return state.warnings;
 }

@@ -1,6 +1,7 @@
 import { readdir, rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { RecordFormat, StateStore } from '../state/store.ts';
+import { BASELINES } from './baselines.ts';
 import { OLD_FOLDERS, readTaskMemory } from './migrate.ts';
 import { CLAIMS, OWNER } from './ownership.ts';
 import { TASK_MEMORY } from './task-memory.ts';
@@ -11,7 +12,16 @@ const DAY_MS = 86_400_000;
 const KEPT_MS = 400 * DAY_MS;
 
 /** The folders whose records are written anew for as long as they matter. Keys and pinned host keys are never swept. */
-const FOLDERS = [TASK_MEMORY.folder, CLAIMS.folder, 'audits', 'pulls', 'hand-overs', 'undelivered', ...OLD_FOLDERS];
+const FOLDERS = [
+  TASK_MEMORY.folder,
+  BASELINES.folder,
+  CLAIMS.folder,
+  'audits',
+  'pulls',
+  'hand-overs',
+  'undelivered',
+  ...OLD_FOLDERS,
+];
 
 const LAST_SWEEP: RecordFormat<number> = { folder: 'sweep', version: 1, schema: { type: 'number' } };
 

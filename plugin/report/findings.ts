@@ -12,6 +12,8 @@ export type Findings = Pick<LocationVerdict, 'verdict'> &
     RunRecord,
     | 'ms'
     | 'cause'
+    | 'culprit'
+    | 'changed'
     | 'error'
     | 'remedy'
     | 'attempts'
@@ -34,6 +36,8 @@ export function testFindings(test: TestOutcome, knownPhases: readonly string[], 
     verdict: test.verdict,
     ms: test.seconds === undefined ? undefined : toMs(test.seconds),
     cause: test.cause === 'none' ? undefined : test.cause,
+    culprit: test.verdict === 'failed' ? test.culprit : undefined,
+    changed: test.warned && test.changed,
     error: test.error,
     attempts: test.attempts,
     phases: [...test.phases.map((phase) => recordedPhase(phase, test.seconds !== undefined)), ...unreached],

@@ -8,7 +8,7 @@ export function inGroups(agent: Agent): Agent {
 
 function groupOf({ name, marker, unit }: Module): ModuleGroup {
   if (/^(?:wux:global|wux:phase|pw:location)_time:/.test(marker)) return 'Performance';
-  if (/^(?:wux:|pw:location_status:|pw:(?:failure_cause|attempts)$)/.test(marker)) return 'Application';
+  if (/^(?:wux:|pw:location_status:|pw:(?:failure_cause|what_changed|attempts)$)/.test(marker)) return 'Application';
   if (/^pw:(?:run|runner_status|full_report)$/.test(marker)) return 'System';
   if (PAGE_MODULE_NAMES.includes(name)) return unit === 's' || unit === 'score' ? 'Performance' : 'Networking';
   return 'General';

@@ -18,6 +18,7 @@ const RESERVED = [
   'Global error',
   'Last error screenshot',
   'Failure cause',
+  'What changed',
   'Attempts',
   'Full report',
   'Runner status',
@@ -86,6 +87,14 @@ function globalModules(test: TestOutcome, errorHistory: boolean): Module[] {
       marker: `wux:error_screenshot:${title}`,
     },
     { name: 'Failure cause', type: 'generic_data_string', data: test.cause, marker: 'pw:failure_cause' },
+    {
+      name: 'What changed',
+      type: 'generic_data_string',
+      data: test.changed ?? 'nothing',
+      // A failure already alerts through `Global status`.
+      status: test.warned && 'WARNING',
+      marker: 'pw:what_changed',
+    },
     (test.retries > 0 || test.attempts > 1) && {
       name: 'Attempts',
       type: 'generic_data',

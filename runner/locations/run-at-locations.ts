@@ -109,7 +109,7 @@ class LocationRun {
       for (const observer of [watch?.observe, ...observers]) observer?.(frame, journal, name, job);
     };
     const observations = await observe({ ...this.#plan, jobs, fault }, backend, deadline, [tell]);
-    const verdicts = judge(observations, this.#options);
+    const verdicts = judge(observations, { ...this.#options, location: name });
     if (doubtsWorker(verdicts)) {
       // Only the jobs that had the fault: other projects keep their containers, and so do locations that share the engine.
       const doubted = observations.jobs.filter((job) =>

@@ -147,7 +147,8 @@ export function countVotes(votes: readonly Vote[], quorum?: number): TestOutcome
   // One that was not run has nothing to show.
   const failure = against.find(({ outcome }) => outcome.verdict === 'failed') ?? against[0];
   const [clean] = inFavour;
-  if (!failure) return asSeenFrom(clean ?? votes[0]);
+  if (!failure)
+    return clean ? { ...clean.outcome, location: clean.location, ...warningAmong(inFavour) } : asSeenFrom(votes[0]);
 
   const [failedIn, passedIn] = [against, inFavour].map((side) => listOf(side.map(({ location }) => location)));
   const where = `Failed in ${failedIn}${clean ? `, but passed in ${passedIn}` : ''}`;
@@ -159,12 +160,22 @@ export function countVotes(votes: readonly Vote[], quorum?: number): TestOutcome
   const { error, screenshot, evidence } = failure.outcome;
   return {
     ...clean.outcome,
+    ...warningAmong(inFavour),
     location: clean.location,
     verdict: 'partial',
     error: cut(`${where}: ${error}`, MAX_ERROR_BYTES),
     screenshot,
     evidence,
   };
+}
+
+/** The first warning of `What changed`, with where it was seen if that was not everywhere. */
+function warningAmong(passes: readonly Vote[]): Pick<TestOutcome, 'changed' | 'changes' | 'warned'> {
+  const warned = passes.filter(({ outcome }) => outcome.warned);
+  if (!warned[0]) return {};
+  const { changed, changes } = warned[0].outcome;
+  const where = warned.length < passes.length ? `In ${listOf(warned.map(({ location }) => location))}: ` : '';
+  return { warned: true, changed: where + changed, changes };
 }
 
 function asSeenFrom(seen: Vote | undefined): TestOutcome | undefined {

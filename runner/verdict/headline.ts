@@ -1,68 +1,102 @@
-/** The first line of a failure, for the person whom it wakes: where, what the site answered, and what went wrong. */
-import type { Exchange, Failure } from '../../docker/protocol/failure.ts';
+/** The text of a failure. Its first line is for the person whom it wakes: the step, the cause, and then the symptom. */
+import { emptyLog } from '../../docker/protocol/events.ts';
+import type { Failure } from '../../docker/protocol/failure.ts';
 import type { ReportedResult } from '../../docker/protocol/frames.ts';
 import { cut, MAX_ERROR_BYTES, type Redactor } from '../../docker/protocol/redactor/redactor.ts';
-import { answerBehind, awaitedPage } from './cause.ts';
+import { type Diagnosis, diagnoseFailure, type Past } from '../diagnosis/diagnose.ts';
+import { type FailedAttempt, seconds } from '../diagnosis/finding.ts';
 import { errorText, placeOf } from './error-text.ts';
+import type { TestOutcome } from './verdicts.ts';
 
-/** A failed attempt's errors under their headline. `steps` lead to the one in which it failed, and are masked. */
-export function failureText(result: ReportedResult, steps: readonly string[], redactor: Redactor): string {
-  const { errors, failedIn, status, failure } = result;
+export type Explanation = Pick<TestOutcome, 'error' | 'cause' | 'changes' | 'changed' | 'culprit' | 'suggestion'>;
+
+/** A failed attempt. All but its `result` has been masked. */
+export interface Explained extends Partial<Pick<FailedAttempt, 'log' | 'snapshot'>> {
+  result: ReportedResult;
+  /** The names of the steps that lead to the one in which it failed. */
+  steps: readonly string[];
+}
+
+const MAX_CLAUSES_BYTES = 1500;
+const MAX_CULPRIT_BYTES = 199;
+const MAX_BODY_BYTES = 400;
+
+export function explainFailure(attempt: Explained, past: Past, redactor: Redactor): Explanation {
+  const { result, log = emptyLog(), snapshot } = attempt;
+  const reported = result.failure ?? { cause: 'script' };
+  const failure = { ...reported, element: reported.element && redactor.line(reported.element) };
+  const diagnosis = diagnoseFailure({ failure, timedOut: result.status === 'timedOut', log, snapshot }, past);
+  const { cause, causes, context, changes } = diagnosis;
+  const [first] = causes;
+  const locator = causes.find((finding) => finding.locator)?.locator;
+  const place = result.errors.find(({ location }) => location)?.location;
+  return {
+    error: failureText(attempt, diagnosis, redactor),
+    cause,
+    changes,
+    changed: [...causes.map(({ text }) => text), ...context].join('; ') || undefined,
+    culprit: first && { key: first.key, text: cut(first.text, MAX_CULPRIT_BYTES) },
+    suggestion: locator && place ? { locator, file: redactor.line(place.file), line: place.line } : undefined,
+  };
+}
+
+function failureText({ result, steps }: Explained, diagnosis: Diagnosis, redactor: Redactor): string {
+  const { errors, failedIn, status } = result;
+  const { failure, causes, context, lastAnswer } = diagnosis;
   const known = errors.length > 0 ? errors : [{ message: `The test ended as ${status}, with no error.` }];
   const where = failedIn
     ? `In ${redactor.line(failedIn, 1000)}: `
     : steps.length > 0
       ? `Step "${steps.join(' > ')}" failed: `
       : '';
-  const [answers, what] = [answersOf(result), failure && whatFailed(failure, result)];
-  const said = (clauses: (string | undefined)[]): string => redactor.line(clauses.filter(Boolean).join('; '), 1500);
+  const clauses = causes.length > 0 ? causes.map(({ text }) => text) : [lastAnswer ?? ownRequest(failure) ?? []].flat();
+  const symptom = causes[0]?.isSymptom ? '' : symptomOf(failure);
+  const said = redactor.line([...clauses, symptom].filter(Boolean).join('; '), MAX_CLAUSES_BYTES);
+
+  const playwrights = errorText(known, redactor).split('\n');
   // Where we have no better words, Playwright's own first line ends the headline.
-  if (what === undefined) return errorText(known, redactor, answers.length > 0 ? `${where}${said(answers)}; ` : where);
-
-  const place = placeOf(known.find(({ location }) => location)?.location, redactor);
-  return cut(`${where}${said([...answers, what])}${place}\n${errorText(known, redactor)}`, MAX_ERROR_BYTES);
+  const headline =
+    symptom === undefined
+      ? [said, playwrights.shift()].filter(Boolean).join('; ')
+      : said + placeOf(known.find(({ location }) => location)?.location, redactor);
+  const [{ body } = {}] = causes;
+  const locator = causes.find((finding) => finding.locator)?.locator;
+  const lines = [
+    where + headline + (context.length > 0 ? `. Since the last pass, ${context.join(', and ')}.` : ''),
+    body ? `The answer began: ${cut(body, MAX_BODY_BYTES)}` : [],
+    locator ? `If the new name is right, use ${locator}.` : [],
+    playwrights,
+  ];
+  return cut(lines.flat().join('\n'), MAX_ERROR_BYTES);
 }
 
-function answersOf(result: ReportedResult): string[] {
-  const { failure, answers } = result;
-  const next = awaitedPage(result);
-  if (next) return [`the next page, ${pathOf(next)}, did not answer${within(failure)}`];
-  const answer = answerBehind(result);
-  if (!answer?.url.startsWith('http')) return [];
-  const clue = answer === answers?.page ? answers.script : undefined;
-  return [answer, clue].flatMap((exchange) => (exchange ? exchangeText(exchange, failure) : []));
-}
-
-function exchangeText(exchange: Exchange, failure: Failure | undefined): string {
-  const { method, url, status } = exchange;
-  if (status !== undefined) return `${method ? `${method} ${url}` : pathOf(exchange)} answered ${status}`;
-  const ending = failure?.cause === 'timeout' ? `did not answer${within(failure)}` : 'could not be loaded';
-  return `${method ? `${method} ` : ''}${url} ${ending}`;
+/** What the error itself says of its request, for an attempt of which no request was logged, as in `globalSetup`. */
+function ownRequest({ request, cause, waitedMs }: Failure): string | undefined {
+  if (!request?.url.startsWith('http')) return undefined;
+  const { method = '', url, status } = request;
+  const ending = cause === 'timeout' ? `did not answer${within(waitedMs)}` : 'could not be loaded';
+  return `${method} ${url} ${status === undefined ? ending : `answered ${status}`}`.trim();
 }
 
 /** Empty if the site's answer says it all, and undefined if only Playwright's message can. */
-function whatFailed(failure: Failure, result: ReportedResult): string | undefined {
-  const { cause, element, state, cover, compared, label, request, waitedMs } = failure;
-  if (awaitedPage(result)) return '';
+function symptomOf(failure: Failure): string | undefined {
+  const { cause, element, state, cover, compared, label, request, waitedMs, awaitsLoad } = failure;
+  if (awaitsLoad && cause === 'timeout') return `the page had not finished loading${within(waitedMs)}`;
   if (request?.url.startsWith('http')) {
-    if (cause !== 'timeout') return request.status !== undefined && cause === 'assertion' ? '' : undefined;
-    return answerBehind(result) === request ? '' : `it had not finished loading${within(failure)}`;
+    return cause === 'timeout' || (cause === 'assertion' && request.status !== undefined) ? '' : undefined;
   }
   if (cause !== 'locator' && cause !== 'assertion') return undefined;
   const labelled = (text: string): string => (label ? `${label}: ${text}` : text);
   if (element && state === 'covered') return `${cover ?? 'another element'} is in the way of ${element}`;
   if (element && state === 'missing' && waitedMs !== undefined)
-    return labelled(`no ${element} appeared${within(failure)}`);
-  if (element && state && state !== 'missing') return `${element} was still ${state}${within(failure, 'after')}`;
+    return labelled(`no ${element} appeared${within(waitedMs)}`);
+  if (element && state === 'awaited') return `the test was still waiting for ${element}${within(waitedMs, 'after')}`;
+  if (element && state && state !== 'missing') return `${element} was still ${state}${within(waitedMs, 'after')}`;
   return (
     compared && labelled(`${element ? `${element}: ` : ''}expected ${compared.expected}, received ${compared.received}`)
   );
 }
 
-function within(failure: Failure | undefined, word = 'in'): string {
-  return failure?.waitedMs ? ` ${word} ${Math.round(failure.waitedMs / 100) / 10} s` : '';
-}
-
-function pathOf({ url }: Exchange): string {
-  return url.replace(/^https?:\/\/[^/]*/, '') || '/';
+function within(ms: number | undefined, word = 'in'): string {
+  return ms ? ` ${word} ${seconds(ms)}` : '';
 }

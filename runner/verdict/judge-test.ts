@@ -1,9 +1,9 @@
 import { GLOBAL_SETUP } from '../../docker/protocol/frames.ts';
 import type { Redactor } from '../../docker/protocol/redactor/redactor.ts';
+import type { Past } from '../diagnosis/diagnose.ts';
 import type { Fault } from '../fault.ts';
 import type { JournalAttempt, JournalTest } from '../harvest/journal.ts';
 import type { Execution } from '../harvest/observations.ts';
-import { answersIn } from '../log/answers.ts';
 import type { KnownPage } from '../log/page-name.ts';
 import { withPageSteps } from '../log/page-steps.ts';
 import { readLog } from '../log/read-log.ts';
@@ -23,6 +23,9 @@ export interface JudgeOptions {
   hasLoadedBefore?: boolean;
   /** The names that earlier runs gave to the pages of a test that has no steps. */
   knownPages?(test: TestName): readonly KnownPage[] | undefined;
+  /** What a test's run from this location is compared with. */
+  pastOf?(test: TestName, location: string): Past;
+  location?: string;
 }
 
 /** A test's outcome; or the fault that kept it from being measured; or `undefined` if it never got its turn. */
@@ -33,8 +36,7 @@ export function judgeTest(test: JournalTest, name: TestName, execution: Executio
   const ended = test.attempts.flatMap((attempt): KeptAttempt | [] => {
     const result = resultOf(attempt, test, execution);
     if (!result) return [];
-    const log = readLog(attempt.events, result);
-    const logged = { ...attempt, log, result: { ...result, answers: log && answersIn(log) } };
+    const logged = { ...attempt, result, log: readLog(attempt.events, result) };
     const stepped = withPageSteps(logged, options.knownPages?.(name) ?? [], redactor);
     return { ...withoutCodeWaits(stepped), evidence: options.files?.get(attempt) };
   });
@@ -49,7 +51,14 @@ export function judgeTest(test: JournalTest, name: TestName, execution: Executio
 
   // A retry that skips itself, or that never gets its turn, does not undo the failure before it.
   if (last && (last.result.status !== 'passed' || last === ended.at(-1)))
-    return ranOutcome(test, name, sound.slice(0, -1), last, redactor);
+    return ranOutcome(
+      test,
+      name,
+      sound.slice(0, -1),
+      last,
+      options.pastOf?.(name, options.location ?? '') ?? {},
+      redactor,
+    );
   const fault = faults.findLast(Boolean);
   if (fault || test.expectedStatus !== 'skipped') return fault;
   return idleOutcome(test, name, 'skipped', skipReason(test, redactor));

@@ -5,15 +5,16 @@ import {
   type ReportedStep,
 } from '../../docker/protocol/frames.ts';
 import { MAX_ERROR_BYTES, type Redactor } from '../../docker/protocol/redactor/redactor.ts';
+import type { Past } from '../diagnosis/diagnose.ts';
 import type { EndedAttempt, JournalTest } from '../harvest/journal.ts';
 import { pageReportOf } from '../log/page-metrics.ts';
 import type { KnownPage } from '../log/page-name.ts';
 import { redactedLog } from '../log/read-log.ts';
 import { untimedWarning } from './blame/attempt-faults.ts';
 import { missingAwaitWarning } from './blame/mistakes.ts';
-import { causeOf } from './cause.ts';
+import { changesOfPass } from './changes.ts';
 import { errorText } from './error-text.ts';
-import { failureText } from './headline.ts';
+import { explainFailure } from './headline.ts';
 import { type AttemptEnd, failedSteps, phasesOf, stepName, stepsOf, toSeconds } from './phases.ts';
 import type { EvidenceFile, TestName, TestOutcome } from './verdicts.ts';
 
@@ -29,6 +30,7 @@ export function ranOutcome(
   name: TestName,
   earlier: KeptAttempt[],
   last: KeptAttempt,
+  past: Past,
   redactor: Redactor,
 ): TestOutcome {
   const { result } = last;
@@ -36,14 +38,16 @@ export function ranOutcome(
   const failures = [...earlier, last].filter((attempt) => attempt.result.status !== 'passed');
   const blamed = passed ? failures[0] : last;
   const path = blamed ? failedSteps(withLostError(blamed), blamed.result).map((step) => stepName(step, redactor)) : [];
-  const error = blamed && failureText(blamed.result, path, redactor);
   const steps = stepsOf(passed ? withoutLosers(last) : withLostError(last), endOf(result, redactor), redactor);
   // An attempt that was cut off, or whose worker died, brings none, but the thresholds that it declares still hold.
   const annotations = result.annotations.length > 0 ? result.annotations : test.planned.annotations;
   const log = last.log && redactedLog(last.log, redactor);
+  const blamedLog = blamed === last ? log : blamed?.log && redactedLog(blamed.log, redactor);
+  const explanation = blamed && explainFailure({ result: blamed.result, steps: path, log: blamedLog }, past, redactor);
   const outcome: TestOutcome = {
-    ...idleOutcome(test, name, passed ? (blamed ? 'flaky' : 'passed') : 'failed', error),
-    cause: passed ? 'none' : causeOf(result),
+    ...idleOutcome(test, name, passed ? (blamed ? 'flaky' : 'passed') : 'failed'),
+    ...explanation,
+    ...(passed && { cause: 'none' }),
     // A test whose worker died has a duration of 0.
     seconds: toSeconds(result.duration > 0 || passed ? result.duration : result.bodyEndMs),
     failedStep: path[0],
@@ -64,9 +68,10 @@ export function ranOutcome(
   };
   if (!passed) return outcome;
   const stalled = untimedWarning(last, name.title);
-  return stalled
+  const pass = stalled
     ? untimed(outcome, stalled)
     : { ...outcome, warning: missingAwaitWarning(result, name.title, redactor) };
+  return { ...pass, ...changesOfPass(pass, past) };
 }
 
 function untimed(outcome: TestOutcome, warning: string): TestOutcome {

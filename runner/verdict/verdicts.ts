@@ -43,6 +43,8 @@ export interface TestName {
   /** The full title exactly as written, which may hold a secret: hash it, never show it. */
   identity: string;
   title: string;
+  /** Playwright's tags, each with its `@`. */
+  tags?: string[];
 }
 
 export interface Unmeasured extends TestName {
@@ -58,6 +60,16 @@ export interface TestOutcome extends TestName {
   /** Why it failed, was skipped or did not run; for a flaky test, its first error. */
   error?: string;
   cause: FailureCause;
+  /** The cause that `error` names, if there is evidence of one. Tests that fail for one cause have one `key`. */
+  culprit?: { key: string; text: string };
+  /** For an element that was renamed: a locator that finds it, and where the old one is used. */
+  suggestion?: { locator: string; file: string; line: number };
+  /** How the run differs from the test's good runs, the most telling first. */
+  changes?: string[];
+  /** The sentence of `What changed`: the cause of a failure, or what a pass warns of. */
+  changed?: string;
+  /** It passed, and `changed` is a warning. */
+  warned?: true;
   /** The phase in which `error` arose. Absent if that was outside any, whatever errors the test caught in its phases. */
   failedStep?: string;
   /** For `Runner status`: what the monitor could not do as it should. */
@@ -76,6 +88,8 @@ export interface TestOutcome extends TestName {
   page?: PageReport;
   /** The event log of the last attempt, on the clock of `steps`. Absent if nothing was recorded. */
   log?: EventLog;
+  /** The pages of the last attempt, if it failed or was pictured. */
+  snapshots?: { url: string; tree?: string; failed?: boolean }[];
   /** For a test whose phases are its pages: what the next run should know of their names. */
   knownPages?: KnownPage[];
   attachments: { name: string; contentType: string }[];

@@ -42,7 +42,7 @@ test('the first line says which step failed, on what, and what the site answered
       ],
       [
         `async ({ page }) => { await page.goto(process.env.SITE + '/app'); await expect(page).toHaveTitle('asked'); await page.getByRole('button', { name: 'Pay' }).click(${soon}); }`,
-        /^down: locator \| \/app answered 200; GET http:\S+\/api\/cart answered 404; no button "Pay" appeared/,
+        /^down: locator \| GET \/api\/cart answered 404; no button "Pay" appeared/,
       ],
       [
         `async ({ page }) => { await page.goto(process.env.SITE + '/covered'); await page.getByRole('button').click({ timeout: ${stretched(1500)} }); }`,
@@ -54,19 +54,19 @@ test('the first line says which step failed, on what, and what the site answered
       ],
       [
         `async ({ request }) => expect(await request.get(process.env.SITE + '/orders?key=abc')).toBeOK()`,
-        /^down: assertion \| GET http:\S+\/orders answered 404 \(line 6\)$/,
+        /^down: http \| GET \/orders answered 404 \(line 6\)$/,
       ],
       [
         `({ request }) => request.post(process.env.SITE + '/never', ${soon})`,
-        /^down: timeout \| POST http:\S+\/never did not answer in/,
+        /^down: timeout \| POST \/never did not answer in/,
       ],
       [
         `({ request }) => request.get(process.env.SITE + '/orders', { failOnStatusCode: true })`,
-        /^down: http \| GET http:\S+\/orders answered 404/,
+        /^down: http \| GET \/orders answered 404/,
       ],
       [
         `async ({ request }) => { await (await request.get(process.env.SITE)).json(); }`,
-        /^down: script \| GET http:\S+ answered 200; SyntaxError: /,
+        /^down: script \| GET \/ answered 200; SyntaxError: /,
       ],
     ],
     { variables: `SITE=${site}` },

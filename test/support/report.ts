@@ -53,5 +53,5 @@ export async function reported(
     endedAtMs: Date.now(),
   };
   const { report, learnt } = reportFor(run as unknown as Run, memory.task, schedule);
-  return withWarnings(report, await remember(task, memory, learnt));
+  return withWarnings(report, await remember(task, memory, { task: learnt }));
 }

@@ -12,6 +12,7 @@ const WAITING_FOR = /^(?:waiting for (?:locator|getBy|frame|event|navigation|res
 const OBSTACLE =
   /^element is (?:not \w+|outside of the viewport)$|intercepts pointer events$|^did not find some options$/;
 const NAVIGATING = /^waiting for (?:scheduled navigations|.*navigation to finish)/;
+const AWAITS_LOAD = /^\w*Error: (?:page|frame)\.(?:goto|reload|goBack|goForward|setContent|waitForLoadState): /;
 
 const REBUFFED =
   /CONN(?:ECTION_)?(?:REFUSED|RESET|CLOSED)|ERR_(?:EMPTY_RESPONSE|TUNNEL|PROXY|SOCKS)|socket hang up|[Pp]roxy (?:conn|rej)/;
@@ -53,6 +54,7 @@ export function detailsOf(message: string): Omit<Failure, 'cause'> {
         : undefined,
     label: /^Error: (?!expect[.(]|Timed out )(.{1,200})\n+(?:Timed out .* for )?expect[.(]/.exec(text)?.[1],
     request: requestIn(text, log),
+    awaitsLoad: AWAITS_LOAD.test(text) || undefined,
     rebuffed: REBUFFED.test(text) || undefined,
     download: /^\w*Error: download\.\w+: /.test(text) || undefined,
   };

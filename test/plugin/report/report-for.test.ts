@@ -73,6 +73,7 @@ describe('alerts', () => {
         'Global error,Application,',
         'Last error screenshot,Application,',
         'Failure cause,Application,',
+        'What changed,Application,',
         'Phase a error,Application,',
         'Run record,System,',
         'Full report,System,',
