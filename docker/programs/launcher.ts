@@ -5,15 +5,18 @@
 import { Scratch } from '../keeper/scratch.ts';
 import { emit, NO_PLAYWRIGHT_EXIT_CODE, nextArguments } from '../playwright/channel.ts';
 import { useCodeCache } from '../playwright/internals/code-cache.ts';
-import { findPlaywright, type PlaywrightPackage, preload } from '../playwright/internals/playwright-package.ts';
+import {
+  findPlaywright,
+  type PlaywrightPackage,
+  preload,
+  RUNNER_FILES,
+} from '../playwright/internals/playwright-package.ts';
 import { CodeCheck } from '../playwright/internals/reuse/code-check.ts';
 import { Renewal } from '../playwright/internals/reuse/renewal.ts';
 import { SideEffects } from '../playwright/internals/reuse/side-effects.ts';
 import { SpareWorker } from '../playwright/internals/spare-worker.ts';
 import { jobDir } from '../playwright/job-dir.ts';
 import type { Reuse } from '../protocol/keeper.ts';
-
-const FILES = ['lib/program.js', 'lib/cli/testActions.js', 'test.js'];
 
 const reuse = process.argv[2] as Reuse | undefined;
 const cwd = process.cwd();
@@ -24,7 +27,7 @@ const workers = new SpareWorker(reuse);
 useCodeCache();
 if (reuse) void runAgainAndAgain(found, reuse);
 else {
-  preload(found, FILES);
+  preload(found, RUNNER_FILES.main);
   runTests(found);
 }
 
@@ -38,8 +41,8 @@ function runTests({ cli, require }: PlaywrightPackage): void {
 async function runAgainAndAgain(playwright: PlaywrightPackage, mode: Reuse): Promise<never> {
   const [scratch, code, effects] = [new Scratch(jobDir()), new CodeCheck(playwright), new SideEffects()];
   effects.watchPrograms();
-  preload(playwright, FILES);
-  const renewal = new Renewal(playwright, mode, effects, FILES);
+  preload(playwright, RUNNER_FILES.main);
+  const renewal = new Renewal(playwright, mode, effects, RUNNER_FILES.main);
 
   /** Undoes the run, and returns why the next must start cold all the same, if so. */
   const renew = async (): Promise<string | undefined> => {

@@ -2,7 +2,12 @@
 import { once } from 'node:events';
 import { createRequire } from 'node:module';
 import { useCodeCache } from '../playwright/internals/code-cache.ts';
-import { findPlaywright, type PlaywrightPackage, preload } from '../playwright/internals/playwright-package.ts';
+import {
+  findPlaywright,
+  type PlaywrightPackage,
+  preload,
+  RUNNER_FILES,
+} from '../playwright/internals/playwright-package.ts';
 import { keepBrowser } from '../playwright/internals/reuse/kept-browser.ts';
 import { Renewal } from '../playwright/internals/reuse/renewal.ts';
 import { SideEffects } from '../playwright/internals/reuse/side-effects.ts';
@@ -10,14 +15,12 @@ import type { Handover, Stopped } from '../playwright/internals/spare-worker.ts'
 import { onWorkerEvent } from '../playwright/internals/worker-events.ts';
 import type { Reuse } from '../protocol/keeper.ts';
 
-const FILES = ['lib/common/index.js', 'test.js'];
-
 const reuse = process.argv[2] as Reuse | undefined;
 useCodeCache();
 const found = findPlaywright(process.cwd());
 if (found && reuse) void workAgainAndAgain(found, reuse);
 else {
-  if (found) preload(found, FILES);
+  if (found) preload(found, RUNNER_FILES.worker);
   void becomeWorker();
 }
 
@@ -34,14 +37,14 @@ async function becomeWorker(): Promise<void> {
 /** After a failed test it ends like any worker, so that a retry gets a new process and a new browser. */
 async function workAgainAndAgain(playwright: PlaywrightPackage, mode: Reuse): Promise<void> {
   const effects = new SideEffects();
-  preload(playwright, FILES);
+  preload(playwright, RUNNER_FILES.worker);
   let allPassed = true;
   onWorkerEvent('testEnd', (end) => {
     const { status, expectedStatus } = end as { status?: string; expectedStatus?: string };
     allPassed &&= status !== undefined && (status === expectedStatus || status === 'skipped');
   });
   keepBrowser(playwright, effects);
-  const renewal = new Renewal(playwright, mode, effects, FILES);
+  const renewal = new Renewal(playwright, mode, effects, RUNNER_FILES.worker);
   for (;;) {
     const stopped = renewal.exit(() => allPassed);
     await becomeWorker();

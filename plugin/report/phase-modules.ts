@@ -71,8 +71,7 @@ function detours(test: TestOutcome, remembered: readonly string[]): string[] {
   return hasPassed(test) ? remembered.filter((name) => name.startsWith('/') && !seen.has(nameKey(name))) : [];
 }
 
-function notRunReason({ verdict, error, phases }: TestOutcome): string {
+function notRunReason({ verdict, error, failedStep }: TestOutcome): string {
   if (verdict === 'not-run' && error) return error;
-  const failed = phases.findLast(({ status }) => status === 'failed');
-  return `Not run: ${failed ? `phase "${failed.name}"` : 'the test'} failed before it.`;
+  return `Not run: ${failedStep ? `phase "${failedStep}"` : 'the test'} failed before it.`;
 }

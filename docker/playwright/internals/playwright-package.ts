@@ -9,6 +9,12 @@ export interface PlaywrightPackage {
   require: NodeJS.Require;
 }
 
+/** The private files that each of Playwright's processes spends its start loading. */
+export const RUNNER_FILES = {
+  main: ['lib/program.js', 'lib/cli/testActions.js', 'test.js'],
+  worker: ['lib/common/index.js', 'test.js'],
+};
+
 const PACKAGES = ['@playwright/test', 'playwright'];
 
 export function findPlaywright(folder: string): PlaywrightPackage | undefined {

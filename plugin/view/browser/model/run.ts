@@ -16,7 +16,8 @@ export function stateOf({ verdict }: Pick<Run, 'verdict'>): RunState {
 }
 
 export function failedStep(run: Run): string | undefined {
-  return run.phases?.findLast(({ status }) => status === 'failed')?.name;
+  // An older record does not say, and neither does a run that was put together from its modules.
+  return (run.step ?? run.phases?.findLast(({ status }) => status === 'failed')?.name) || undefined;
 }
 
 /** The first line of the error. */
@@ -49,6 +50,7 @@ function isSound({
   commit,
   cause,
   error,
+  step,
   remedy,
   phases,
   page,
@@ -71,7 +73,7 @@ function isSound({
         are('string', [seen.error]),
     ) &&
     are('number', [ms, interval, ...Object.values(page ?? {})]) &&
-    are('string', [commit, cause, error, remedy, cron, hours, changed, culprit?.key ?? 0, culprit?.text ?? 0]) &&
+    are('string', [commit, cause, error, step, remedy, cron, hours, changed, culprit?.key ?? 0, culprit?.text ?? 0]) &&
     lists.every((list) => Array.isArray(list) && are('string', list)) &&
     Object.values(metrics ?? {}).every((value) => typeof value !== 'object')
   );
