@@ -1,11 +1,13 @@
 /** What is compared between runs: facts, each a subject and its value, and figures. */
-import { type EventLog, isBad, type LoggedRequest } from '../../docker/protocol/events.ts';
+import { type EventLog, isBad, isNavigation, type LoggedRequest } from '../../docker/protocol/events.ts';
 import { addressKey, hostOf, isApiCall, requestKey, textKey } from './site.ts';
 
 export type Fact = [subject: string, value: string];
 
 /** A request that is given up sooner than this was merely overtaken by the test. */
 export const LONG_WAIT_MS = 1000;
+
+const MAX_TURNS = 3;
 
 /** The types of request without which a page may not work. Images, fonts and beacons are not among them. */
 const ESSENTIAL = new Set(['document', 'script', 'stylesheet', 'xhr', 'fetch', 'websocket', 'eventsource']);
@@ -40,6 +42,22 @@ export function answerFact(request: LoggedRequest, endMs = Number.POSITIVE_INFIN
   const isUnfinished = !status && (cancelled || request.endMs === undefined);
   if (isUnfinished && (request.endMs ?? endMs) - startMs >= LONG_WAIT_MS) return [subject, 'waiting'];
   return [subject, status ? `ok ${contentType.slice(0, 60)}` : 'dropped'];
+}
+
+/**
+ * The answers of pages and APIs, each with its turn among the requests for its address. One address may rightly redirect
+ * or refuse before a login and not after.
+ */
+export function turnFacts(requests: readonly LoggedRequest[]): Map<LoggedRequest, Fact> {
+  const turns = new Map<string, number>();
+  const facts = new Map<LoggedRequest, Fact>();
+  for (const request of requests.filter((request) => isNavigation(request) || isApiCall(request))) {
+    const [subject, value] = answerFact(request);
+    const turn = (turns.get(subject) ?? 0) + 1;
+    turns.set(subject, turn);
+    if (turn <= MAX_TURNS) facts.set(request, [`${subject} ${turn}`, value]);
+  }
+  return facts;
 }
 
 export function errorFact(text: string): Fact {
@@ -80,6 +98,7 @@ export function factsOf(log: EventLog, endMs: number): Fact[] {
     ...requests
       .filter((request) => isEssential(request) || isBad(request))
       .map((request) => answerFact(request, endMs)),
+    ...turnFacts(requests).values(),
     ...requests.flatMap((request) => Object.values(originFacts(request))),
     ...log.navigations.map(({ url }) => pageFact(url)),
     ...log.errors.map(({ text }) => errorFact(text)),

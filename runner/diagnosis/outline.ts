@@ -1,5 +1,6 @@
 /** A page's accessibility tree, read as a flat list of its elements, and the little of it that a baseline keeps. */
 import { createHash } from 'node:crypto';
+import { inWords } from '../../docker/playwright/internals/call-log.ts';
 import { addressKey, textKey } from './site.ts';
 
 export interface PageElement {
@@ -78,9 +79,10 @@ export function elementsOf(tree: string): PageElement[] {
   });
 }
 
-/** Whether Playwright would take the element for one that is described as, say, `button "Buy"` or `field "Title"`. */
+/** Whether the element fits a description such as `button "Buy"` or `field "Title"`, or the last part of a locator. */
 export function matches(description: string, { role, name }: Omit<PageElement, 'key'>): boolean {
-  const [, noun, wanted] = /^(\w+) "(.+)"$/.exec(description) ?? [];
+  const lastPart = description.match(/getBy\w+\((?:'[^']*'|[^()'])*\)/g)?.at(-1);
+  const [, noun, wanted] = /^(\w+) "(.+)"$/.exec(lastPart ? inWords(lastPart) : description) ?? [];
   const isOfKind =
     noun === role || noun === 'text' || (noun === 'field' ? FIELD_ROLES.has(role) : noun === 'image' && role === 'img');
   return wanted !== undefined && isOfKind && name.toLowerCase().includes(wanted.toLowerCase());

@@ -30,6 +30,9 @@ interface Comparison {
 
 const MAX_QUOTE_LENGTH = 160;
 
+/** A page that has kept less of its elements than the first is another page, and one that has kept the second is the same. */
+const [OTHER_PAGE_SHARE, SAME_PAGE_SHARE] = [0.3, 0.6];
+
 /** `sinceMs` is when the page's document was asked for. */
 export function scriptFindings({ log, atMs, good, site }: FailedAttempt, sinceMs: number): Finding[] {
   const errors = log.errors.flatMap(({ kind, text, url, ...error }): Finding | [] => {
@@ -87,10 +90,8 @@ function compare(outline: Outline, elements: readonly PageElement[]): Comparison
   const now = elements.slice(0, MAX_ELEMENTS);
   const differences: Difference[] = [{ gone: [], come: [] }];
   let [at, kept] = [0, 0];
-  for (const { added, removed, value } of diffArrays(
-    outline.keys,
-    now.map(({ key }) => key),
-  )) {
+  const keys = now.map(({ key }) => key);
+  for (const { added, removed, value } of diffArrays(outline.keys, keys)) {
     if (removed) differences.at(-1)?.gone.push(...value);
     else if (added) differences.at(-1)?.come.push(...now.slice(at, at + value.length));
     else {
@@ -112,8 +113,10 @@ function renamed(
 ): Finding | undefined {
   const { element: wanted, state } = failure;
   if (!wanted || state !== 'missing') return undefined;
-  const [key = '', name] = outline.names.find(([key, name]) => matches(wanted, { role: roleOf(key), name })) ?? [];
-  const difference = differences.find(({ gone }) => gone.includes(key));
+  const differenceOf = (key: string): Difference | undefined => differences.find(({ gone }) => gone.includes(key));
+  const [key = '', name] =
+    outline.names.find(([key, name]) => differenceOf(key) && matches(wanted, { role: roleOf(key), name })) ?? [];
+  const difference = differenceOf(key);
   if (!difference) return undefined;
 
   const role = roleOf(key);
@@ -122,7 +125,8 @@ function renamed(
     difference.come.filter((other) => other.role === role),
   ];
   const hasSameShape = difference.gone.map(roleOf).join() === difference.come.map((other) => other.role).join();
-  const successor = gone.length === come.length && (hasSameShape || kept >= 0.6) ? come[gone.indexOf(key)] : undefined;
+  const successor =
+    gone.length === come.length && (hasSameShape || kept >= SAME_PAGE_SHARE) ? come[gone.indexOf(key)] : undefined;
   if (!successor || !isNew(successor) || matches(wanted, successor)) return undefined;
   // An element that the test has just used, such as a button that should have changed its label, is not a new name.
   if (log.calls.some(({ element }) => element && matches(element, successor))) return undefined;
@@ -145,7 +149,8 @@ function newWords(
   if (elements.length === 0 && outline.keys.length > 0)
     return [{ rank: 'heading', text: 'the page is blank', key: `blank ${outline.page}` }];
   const names = new Map(outline.names);
-  const steady = differences.filter(({ gone }) => !gone.some((key) => outline.varying.includes(key)) || kept < 0.3);
+  const isOtherPage = kept < OTHER_PAGE_SHARE;
+  const steady = differences.filter(({ gone }) => !gone.some((key) => outline.varying.includes(key)) || isOtherPage);
   const headings = steady.flatMap(({ gone, come }) => {
     const heading = come.find((element) => element.role === 'heading' && isNew(element));
     const former = names.get(gone.find((key) => roleOf(key) === 'heading') ?? '');
@@ -154,11 +159,11 @@ function newWords(
     return former ? { ...finding, text: `${finding.text} in place of ${quoted(former)}` } : finding;
   });
   const inserted = steady
-    .filter(({ gone }) => gone.length === 0 || kept < 0.3)
+    .filter(({ gone }) => gone.length === 0 || isOtherPage)
     .flatMap(({ come }) => come.filter(isNew));
-  const sentences = inserted.filter((element) => isText(element) && (kept < 0.3 || /\S \S+ \S/.test(element.name)));
+  const sentences = inserted.filter((element) => isText(element) && (isOtherPage || /\S \S+ \S/.test(element.name)));
   // Many new texts or headings on a page that is otherwise the same are its content, and no message.
-  const few = <Item>(items: Item[]): Item[] => (items.length <= 2 || kept < 0.3 ? items.slice(0, 1) : []);
+  const few = <Item>(items: Item[]): Item[] => (items.length <= 2 || isOtherPage ? items.slice(0, 1) : []);
   return [...few(headings), ...few(sentences).map(({ name }) => says('heading', 'the page now says', name))];
 }
 

@@ -12,6 +12,7 @@ import {
   sizeFigure,
   sizeOf,
   timeFigure,
+  turnFacts,
 } from './facts.ts';
 import { type FailedAttempt, type Finding, type Rank, seconds } from './finding.ts';
 import { hostOf, isApiCall, nounOf, requestKey, type Site } from './site.ts';
@@ -56,17 +57,20 @@ export function sceneOf({ log, atMs, page, failure }: FailedAttempt): Scene {
 export function requestFindings(attempt: FailedAttempt, scene: Scene): Finding[] {
   const { log, atMs } = attempt;
   const requests = realRequests(log).filter(({ startMs }) => startMs <= atMs);
+  const turns = turnFacts(requests);
   // Of two that are as telling, a server's error comes first, and then the earlier.
   return requests
     .toSorted((a, b) => Number(isServerError(b)) - Number(isServerError(a)))
     .flatMap((request) => {
       const isLast = request === scene.last;
+      const turn = turns.get(request);
+      const formerly = attempt.good.replaced(answerFact(request)) ?? (turn && attempt.good.replaced(turn));
       const hadFailed = isBad(request) && (request.answeredMs ?? request.endMs ?? 0) <= atMs + REPORTING_MS;
       if (isLast && attempt.failure.download && !hadFailed) return brokenDownload(request, attempt.site);
-      if (hadFailed) return failed(request, attempt, scene) ?? [];
+      if (hadFailed) return failed(request, formerly, attempt, scene) ?? [];
       if (wasPending(request, request.cancelled ? atMs - REPORTING_MS : atMs))
         return pending(request, attempt, scene) ?? [];
-      return different(request, attempt) ?? slow(request, attempt) ?? shrunk(request, attempt) ?? [];
+      return different(request, formerly, attempt) ?? slow(request, attempt) ?? shrunk(request, attempt) ?? [];
     });
 }
 
@@ -90,12 +94,18 @@ export function badAnswer(request: LoggedRequest, site: Site): Omit<Finding, 'ra
   };
 }
 
-function failed(request: LoggedRequest, attempt: FailedAttempt, scene: Scene): Finding | undefined {
+/** `formerly` is the steady answer whose place this one has taken, if there is one. */
+function failed(
+  request: LoggedRequest,
+  formerly: string | undefined,
+  attempt: FailedAttempt,
+  scene: Scene,
+): Finding | undefined {
   const { good, site, failure } = attempt;
   const finding = badAnswer(request, site);
   const isLast = request === scene.last;
   if (isLast && failure.request) return { ...finding, rank: 'direct', isSymptom: true };
-  if (good.tolerates(answerFact(request))) return undefined;
+  if (!formerly && good.tolerates(answerFact(request))) return undefined;
   if (isLast) return { ...finding, rank: 'direct' };
   if (!isEssential(request))
     return good.count > 0 && site.owns(request.url) ? { ...finding, rank: 'minor' } : undefined;
@@ -145,17 +155,16 @@ function pending(request: LoggedRequest, attempt: FailedAttempt, scene: Scene): 
 }
 
 /** A new redirect, one that is gone, or another type of content. */
-function different(request: LoggedRequest, attempt: FailedAttempt): Finding | undefined {
-  const { good, site } = attempt;
-  const fact = answerFact(request);
-  const [now, before] = [fact[1], good.replaced(fact) ?? ''];
+function different(request: LoggedRequest, formerly: string | undefined, attempt: FailedAttempt): Finding | undefined {
+  const { site } = attempt;
+  const [now, before] = [answerFact(request)[1], formerly ?? ''];
   if (![now, before].every((value) => /^(?:ok|to) ./.test(value))) return undefined;
   const [name, { location, status, contentType }] = [site.name(request), request];
-  const formerly = before.startsWith('to') ? site.address(`http://${before.slice(3)}`) : undefined;
+  const formerTarget = before.startsWith('to') ? site.address(`http://${before.slice(3)}`) : undefined;
   const text = location
-    ? `${name} now redirects to ${site.address(location)}${formerly ? ` instead of ${formerly}` : ''}`
-    : formerly
-      ? `${name} answered ${status} instead of redirecting to ${formerly}`
+    ? `${name} now redirects to ${site.address(location)}${formerTarget ? ` instead of ${formerTarget}` : ''}`
+    : formerTarget
+      ? `${name} answered ${status} instead of redirecting to ${formerTarget}`
       : `${name} answered with ${contentType} instead of ${before.slice(3)}`;
   return ranked({ text, key: requestKey(request), cause: 'http' }, rankOf('different', request, attempt));
 }

@@ -89,7 +89,7 @@ const FORESEEN: Breakage[] = [
   {
     name: 'The session is lost',
     on: /^GET \/$/,
-    does: (exchange) => exchange.answer(302, '', { location: '/user/login' }),
+    does: (exchange) => exchange.answer(302, '', { location: '/user/login', 'set-cookie': 'i_like_gitea=; Path=/' }),
     named: /\/ now redirects to \/user\/login/,
     cause: 'http',
   },

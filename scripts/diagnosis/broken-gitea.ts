@@ -55,7 +55,7 @@ test('Read an issue', async ({ page }) => {
     await page.getByRole('button', { name: 'Sign In' }).click();
   });
   await test.step('open repository', async () => {
-    await page.getByRole('link', { name: '${user}/${repository}', exact: true }).click();
+    await page.locator('#dashboard-repo-list').getByText('${user}/${repository}').click();
   });
   await test.step('list issues', async () => {
     await page.getByRole('link', { name: 'Issues ${GITEA.issues}' }).click();

@@ -107,7 +107,7 @@ function requestIn(text: string, log: string[]): Exchange | undefined {
 }
 
 /** A plain `getBy` locator as a person would say it. Any other stays as it was written. */
-function inWords(locator: string): string {
+export function inWords(locator: string): string {
   const [, role, name] = /^getByRole\('(\w+)'(?:, \{ name: '([^']*)'(?:, exact: true)? \})?\)$/.exec(locator) ?? [];
   if (role) return name === undefined ? role : `${role} "${name}"`;
   const [, by = '', words] = /^getBy(\w+)\('([^']*)'(?:, \{ exact: true \})?\)$/.exec(locator) ?? [];

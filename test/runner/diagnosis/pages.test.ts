@@ -74,6 +74,12 @@ test('a rename comes with a locator and its line, and leaves the cause as it is'
   expect(cause).toBe('locator');
 });
 
+test('the last part of a longer locator is followed too', () => {
+  const failure = { ...NO_BUY, element: "getByRole('main').getByRole('button', { name: 'buy' }).first()" };
+  const tree = SHOP.replace('"Buy"', '"Order"');
+  expect(explain(VISIT, { baseline, tree, failure }).changed).toBe('button "Buy" is now "Order"');
+});
+
 test('a button that failed to change its label has not been renamed', () => {
   const clicked = [...VISIT, call(5, { element: 'button "Choose"' })];
   expect(explain(clicked, { baseline, tree: SHOP.replace('"Buy"', '"Choose"') }).changed).toBeUndefined();

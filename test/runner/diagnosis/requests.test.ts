@@ -243,6 +243,17 @@ describe('against a baseline', () => {
     );
   });
 
+  test('an answer that is right before a login is wrong after it', () => {
+    const toLogin = navigation('/', 0, { status: 302, location: 'http://shop.test/login' });
+    const loggedOut = [toLogin, navigation('/login', 1), request('/api/me', 2, { status: 401 })];
+    const inGoodRuns = { baseline: baselineOf(goodRun([...loggedOut, HOME, request('/api/me', 4)])) };
+    expect(explain(loggedOut, inGoodRuns).changed).toBeUndefined();
+    expect(explain([...loggedOut, toLogin, navigation('/login', 4)], inGoodRuns).changed).toBe(
+      '/ now redirects to /login',
+    );
+    expect(explain([...loggedOut, HOME, loggedOut[2]], inGoodRuns).changed).toBe('GET /api/me answered 401');
+  });
+
   test('an address that differs between good runs is no change', () => {
     const at = (last: number) => run({ '/': { ip: `192.0.2.${last}` } });
     expect(said(at(9), { baseline: baselineOf(goodRun(at(1)), goodRun(at(2))) })).not.toContain('moved');
