@@ -23,6 +23,7 @@ import { recallUsedCodes, rememberUsedCodes } from './memory/used-codes.ts';
 import { Evidence } from './outputs/evidence/evidence.ts';
 import type { Agent } from './report/agent.ts';
 import { type Analysis, analyse, NO_ANALYSIS } from './report/analysis.ts';
+import { recordingOptions } from './report/recording.ts';
 import { planRequest, type RunFlags } from './task/plan-request.ts';
 import type { Task } from './task/task.ts';
 
@@ -38,6 +39,8 @@ export interface MeasureOptions {
   onListed?(agents: Agent[], isComplete: boolean): void;
   /** Runs the static passes that the task asks for, after its tests. */
   analyse?: boolean;
+  /** Takes the snapshots and traces that are due. For a run that will be remembered. */
+  record?: boolean;
 }
 
 /** All that is known of a run once it is over. Disposing of it removes what was fetched for it. */
@@ -75,6 +78,13 @@ export async function measure(task: Task, memory: Memory, options: MeasureOption
     redactor,
     files: evidence.files,
     observers: [evidence.observe, ...observers, ...(onListed ? [listing(plan, memory, redactor, onListed)] : [])],
+    optionsAt: (location) => {
+      const { traced, withoutSnapshots } = recordingOptions(memory.task?.agents ?? [], location, {
+        beganAtMs,
+        fingerprint,
+      });
+      return options.record ? { withoutSnapshots, traced: evidence.isStored ? traced : [] } : {};
+    },
     outages: memory.task?.outages,
     pastOf: (test, location) => ({ baseline: baselineOf(memory.baselines, test, location), edition }),
     usedCodes: await recallUsedCodes(state),

@@ -1,9 +1,11 @@
+import { execFile } from 'node:child_process';
 import { constants } from 'node:fs';
-import { open, readdir, stat } from 'node:fs/promises';
+import { open, readdir, rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
+import { promisify } from 'node:util';
 import {
   ARTIFACT_KINDS,
-  type EvidenceRequest,
+  type ArtifactKind,
   FILE_TOO_BIG,
   type FileOrigin,
   HTML_REPORT,
@@ -13,6 +15,7 @@ import {
   RUN_TOO_BIG,
 } from '../protocol/evidence.ts';
 import type { Frame, ReportedResult } from '../protocol/frames.ts';
+import { JOB, type JobOptions } from '../protocol/job-spec.ts';
 
 /** Where frames go. */
 export interface Outlet {
@@ -26,23 +29,31 @@ const PIECE_BYTES = 192 * 1024;
 /** Playwright records each page of a test by itself. */
 const MAX_PAGES = 5;
 
-/** Sends files as frames, each test's as soon as it ends, and no faster than they are read. It cannot fail the run. */
+const SCRUB_TIMEOUT_MS = 30_000;
+
+type Request = Pick<JobOptions, 'evidence' | 'traced'>;
+
+/** Sends files as frames, each test's as soon as it ends, without secrets, and no faster than they are read. It cannot fail the run. */
 export class EvidenceSender {
   readonly #dir: string;
   readonly #outlet: Outlet;
-  readonly #request: EvidenceRequest | undefined;
+  readonly #request: Request;
+  readonly #secrets: readonly string[];
   #queue = Promise.resolve();
   #leftBytes = MAX_RUN_MB * MB;
 
-  constructor(dir: string, request: EvidenceRequest | undefined, outlet: Outlet) {
+  constructor(dir: string, request: Request, secrets: readonly string[], outlet: Outlet) {
     this.#dir = dir;
     this.#outlet = outlet;
     this.#request = request;
+    this.#secrets = secrets;
   }
 
   add(id: string, attempt: number, { status, attachments }: ReportedResult): void {
-    if (!this.#request || status === 'skipped' || (status === 'passed' && !this.#request.keepPassed)) return;
-    for (const kind of ARTIFACT_KINDS) {
+    const { evidence, traced } = this.#request;
+    if (status === 'skipped' || (status === 'passed' && !evidence?.keepPassed)) return;
+    const kinds: readonly ArtifactKind[] = evidence ? ARTIFACT_KINDS : traced?.includes(id) ? ['trace'] : [];
+    for (const kind of kinds) {
       const paths = attachments.flatMap(({ name, path }) => (name === kind && path ? [path] : []));
       for (const path of paths.slice(-MAX_PAGES)) this.#enqueue(path, { kind, id, attempt });
     }
@@ -51,7 +62,7 @@ export class EvidenceSender {
   /** Once Playwright has exited: adds its HTML report, and waits until all is sent. */
   async finish(): Promise<void> {
     const folder = join(this.#dir, HTML_REPORT);
-    const paths = this.#request?.htmlReport ? await readdir(folder, { recursive: true }).catch(() => []) : [];
+    const paths = this.#request.evidence?.htmlReport ? await readdir(folder, { recursive: true }).catch(() => []) : [];
     for (const path of paths) {
       const entry = await stat(join(folder, path)).catch(() => undefined);
       if (entry?.isFile()) this.#enqueue(join(folder, path), { kind: 'report', path });
@@ -61,8 +72,26 @@ export class EvidenceSender {
 
   #enqueue(path: string, of: FileOrigin): void {
     this.#queue = this.#queue
-      .then(() => this.#sendFile(path, of))
+      .then(() => (this.#needsScrubbing(of) ? this.#sendScrubbed(path, of) : this.#sendFile(path, of)))
       .catch(() => this.#warn(`A file of evidence (${of.kind}) was left out: it could not be read.`));
+  }
+
+  /** A trace holds cookies even where the task has no secret. */
+  #needsScrubbing({ kind }: FileOrigin): boolean {
+    return kind === 'trace' || (kind === 'error-context' && this.#secrets.length > 0);
+  }
+
+  /** In a process of its own, so that the work cannot delay the deadline. */
+  async #sendScrubbed(path: string, of: FileOrigin): Promise<void> {
+    const copy = join(this.#dir, JOB.out, 'scrubbed');
+    const args = [join(__dirname, 'scrub.cjs'), of.kind, path, copy];
+    const scrubbing = promisify(execFile)(process.execPath, args, { timeout: SCRUB_TIMEOUT_MS, killSignal: 'SIGKILL' });
+    scrubbing.child.stdin?.on('error', () => {}).end(JSON.stringify(this.#secrets));
+    await scrubbing.then(
+      () => this.#sendFile(copy, of),
+      () => this.#warn(`A file of evidence (${of.kind}) was left out: its secrets could not be taken out of it.`),
+    );
+    await rm(copy, { force: true });
   }
 
   async #sendFile(path: string, of: FileOrigin): Promise<void> {

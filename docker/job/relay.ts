@@ -1,16 +1,21 @@
 import { join } from 'node:path';
+import { wasCovered } from '../evidence/secrets.ts';
 import { EvidenceSender, type Outlet } from '../evidence/sender.ts';
 import { checkControl } from '../health/control.ts';
 import { HealthMonitor, LAST_CHECK_MS } from '../health/health-monitor.ts';
 import type { ProxyCheck } from '../network/network.ts';
 import { exhaustedHeap } from '../playwright/internals/error-kinds.ts';
+import { MB } from '../protocol/evidence.ts';
 import type { Frame, PlannedTest } from '../protocol/frames.ts';
-import { JOB, type JobOptions } from '../protocol/job-spec.ts';
+import { JOB, type JobSpec } from '../protocol/job-spec.ts';
 import { BlockedTests } from './blocked-tests.ts';
 import type { JobClock } from './job-clock.ts';
 import type { Launch } from './launch.ts';
 import { recordFrames } from './record.ts';
 import { Screenshots } from './screenshots.ts';
+
+/** For a whole job. The tests that get no snapshots for lack of room have them in the next run. */
+const MAX_SNAPSHOT_MB = 16;
 
 interface Beginning {
   controlUrl?: string;
@@ -27,15 +32,19 @@ export class Relay {
   readonly #evidence: EvidenceSender;
   /** For each test, how many attempts have ended. */
   readonly #attempts = new Map<string, number>();
+  readonly #hasSecrets: boolean;
+  #snapshotBytesLeft = MAX_SNAPSHOT_MB * MB;
   #blocked?: BlockedTests;
   #plan: PlannedTest[] = [];
 
-  constructor(dir: string, options: JobOptions, outlet: Outlet) {
+  constructor(dir: string, { options, env }: JobSpec, outlet: Outlet) {
+    const secrets = options.secretNames?.flatMap((name) => env[name] || []) ?? [];
+    this.#hasSecrets = secrets.length > 0;
     this.#dir = dir;
     this.#send = outlet.send;
     this.#health = new HealthMonitor(dir, outlet.send);
     this.#screenshots = new Screenshots(outlet.send);
-    this.#evidence = new EvidenceSender(dir, options.evidence, outlet);
+    this.#evidence = new EvidenceSender(dir, options, secrets, outlet);
   }
 
   /** Playwright is about to start. */
@@ -47,14 +56,19 @@ export class Relay {
 
   pass(frame: Frame): void {
     const attempt = 'id' in frame ? (this.#attempts.get(frame.id) ?? 0) : 0;
+    if (frame.type === 'snapshot') this.#snapshotBytesLeft -= JSON.stringify(frame).length;
+    if (frame.type === 'snapshot' && this.#snapshotBytesLeft < 0) return;
     if (frame.type === 'plan') this.#plan = frame.tests;
     this.#send(frame);
     this.#health.see(frame, attempt);
     this.#blocked?.see(frame);
     if (frame.type !== 'result') return;
     this.#attempts.set(frame.id, attempt + 1);
-    this.#screenshots.add(frame.id, attempt, frame.result);
-    this.#evidence.add(frame.id, attempt, frame.result);
+    const attachments = frame.result.attachments.filter(
+      ({ name, path = '' }) => name !== 'screenshot' || !this.#hasSecrets || wasCovered(this.#dir, path),
+    );
+    this.#screenshots.add(frame.id, attempt, { ...frame.result, attachments });
+    this.#evidence.add(frame.id, attempt, { ...frame.result, attachments });
   }
 
   heartbeat(): void {

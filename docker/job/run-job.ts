@@ -36,7 +36,7 @@ export async function runJob(dir: string, { output, stop, network, start }: JobC
 
   const flushed = (): Promise<void> => new Promise((done) => output.write('', () => done()));
   const tooLate = sleep(Math.max(0, spec.budgetMs) + LAST_FRAME_MS);
-  const relay = new Relay(dir, spec.options, { send, flushed });
+  const relay = new Relay(dir, spec, { send, flushed });
   const heartbeat = setInterval(() => relay.heartbeat(), SAMPLE_MS);
   let playwright: PlaywrightProcess | undefined;
   const clock = new JobClock(spec.budgetMs, () => playwright?.interrupt());

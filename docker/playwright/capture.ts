@@ -21,7 +21,10 @@ export async function capture(session: CDPSession, ordinary: Promise<Buffer>): P
   const ways = [
     ordinary,
     after(LAST_FRAME_AT_MS).then(() => lastFrame(session, over.signal)),
-    after(INTERRUPT_AT_MS).then(() => interrupted(session, over.signal)),
+    after(INTERRUPT_AT_MS)
+      .then(() => interrupt(session, over.signal))
+      .then(() => session.send('Page.captureScreenshot'))
+      .then(({ data }) => Buffer.from(data, 'base64')),
   ];
   const late = after(GIVE_UP_MS).then(() => Promise.reject(new Error('The page gave no picture.')));
   try {
@@ -46,7 +49,7 @@ function lastFrame(session: CDPSession, over: AbortSignal): Promise<Buffer> {
 }
 
 /** A page that has never painted is held up by a style sheet or a script, and paints once it is rid of them. */
-async function interrupted(session: CDPSession, over: AbortSignal): Promise<Buffer> {
+export async function interrupt(session: CDPSession, over?: AbortSignal): Promise<void> {
   const idle = session.send('Runtime.evaluate', { expression: '0' });
   // On an idle page it is the next script that would be ended, which may be the test's clean-up.
   const busy = await Promise.race([idle.then(() => false), sleep(200, true, { signal: over })]);
@@ -56,5 +59,4 @@ async function interrupted(session: CDPSession, over: AbortSignal): Promise<Buff
     await session.send('Runtime.evaluate', { expression: END_BLANK_PAGE });
     await session.send('Page.stopLoading');
   }
-  return Buffer.from((await session.send('Page.captureScreenshot')).data, 'base64');
 }

@@ -103,7 +103,7 @@ export default class CompanionReporter implements Reporter {
 
   #hear(frame: WorkerFrame): void {
     this.#hearsWorkers ||= frame.type === 'hook' && frame.hook === 'workerEvents';
-    if (frame.type === 'events' || frame.type === 'hook') emit(frame);
+    if (frame.type === 'events' || frame.type === 'snapshot' || frame.type === 'hook') emit(frame);
     if (frame.type === 'notes') this.#attempts.get(frame.id)?.noted(frame.notes);
     if (frame.type === 'due') this.#attempts.get(frame.id)?.watchdog.expect(frame);
     if (frame.type === 'stray' && this.#errors++ < MAX_ERRORS) {

@@ -22,6 +22,33 @@ export const ARTIFACT_KINDS = ['error-context', 'screenshot', 'trace', 'video'] 
 
 export type ArtifactKind = (typeof ARTIFACT_KINDS)[number];
 
+/** A page at one moment of an attempt. */
+export interface Snapshot {
+  /** Since the attempt began, on the clock of its steps. */
+  atMs: number;
+  url: string;
+  /** Its accessibility tree, in Playwright's YAML. Absent if the page did not answer. */
+  tree?: string;
+  /** A data URI. A failure's picture is its screenshot. */
+  picture?: string;
+  /** It is of the page that the attempt failed on, as the attempt ended. */
+  failed?: boolean;
+  /** Set by the runner: the phase that it was taken in, or at the end of. */
+  step?: string;
+}
+
+/** For a test's running attempt. */
+export interface SnapshotFrame {
+  type: 'snapshot';
+  id: string;
+  snapshot: Snapshot;
+}
+
+/** These three hold for one attempt. Pictures are counted as data URIs. */
+export const MAX_SNAPSHOTS = 30;
+export const MAX_PICTURES_BYTES = 1_400_000;
+export const MAX_TREE_LENGTH = 60_000;
+
 /** Inside a job's folder. */
 export const HTML_REPORT = 'out/playwright-report';
 

@@ -1,7 +1,7 @@
 /** What the job's program tells the runner. Both come from one build, so it has no version. */
 
 import type { EventsFrame } from './events.ts';
-import type { FileFrame } from './evidence.ts';
+import type { FileFrame, SnapshotFrame } from './evidence.ts';
 import type { Failure, ReportedError, WorkerNotes } from './failure.ts';
 import type { HealthFrame } from './health.ts';
 import type { HookFrame } from './hooks.ts';
@@ -49,6 +49,7 @@ export type Frame =
   | HealthFrame
   | HookFrame
   | EventsFrame
+  | SnapshotFrame
   | FileFrame
   | JobEnd;
 

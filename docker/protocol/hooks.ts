@@ -6,6 +6,7 @@ export const HOOKS = {
   strayErrors: 'an error that one test leaves behind can fail the next',
   timeouts: "a test that blocks its worker runs until the run's deadline",
   screenshots: "a failure's screenshot may be missing or show another page, and counts in its test's time",
+  tracing: 'an incident has no trace without debug',
   clock: "a test's time includes its screenshots",
   outputCap: 'a test that prints without end can run out of memory',
   clientCertificates: 'with client certificates a page that fails its TLS handshake may pass',

@@ -45,6 +45,12 @@ export interface JobSpec {
 export interface JobOptions {
   overrides: Overrides;
   evidence?: EvidenceRequest;
+  /** The ids of the tests that leave a trace if they fail, even without `evidence`. */
+  traced?: string[];
+  /** With it, every test takes its steps' snapshots, except those with these ids. */
+  withoutSnapshots?: string[];
+  /** The variables whose values are kept out of all evidence. */
+  secretNames?: string[];
   pageMetrics?: boolean;
   /** Notes the pages that each test visits, to be its phases if it has no steps. */
   pageVisits?: boolean;

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { clearInterval, setInterval } from 'node:timers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { BrowserContext, Dialog, Page } from '@playwright/test';
+import { withoutSecrets } from '../evidence/secrets.ts';
 import { type Interceptor, onCall } from '../playwright/internals/calls.ts';
 import { onConsoleError } from '../playwright/internals/console-errors.ts';
 import { onContext, optionsOf, unnoticed } from '../playwright/internals/instrumentation.ts';
@@ -57,7 +58,7 @@ function sendEachLog(wantsMetrics: boolean, pageVisits: boolean): void {
   let requestsLogged = 0;
   const send = (): void => {
     const changes = running && attempt.writer.takeChanges();
-    if (running && changes) sendToReporter({ type: 'events', id: running.id, changes });
+    if (running && changes) sendToReporter({ type: 'events', id: running.id, changes: withoutSecrets(changes) });
   };
   const sendWithLatest = (): void => {
     attempt.writer.sample();

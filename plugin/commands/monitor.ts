@@ -61,7 +61,15 @@ async function monitor(args: MonitorArgs): Promise<ExitCode> {
   const flags = { projectDirs: args.projectDir };
   const backend = { idleMs: IDLE_INTERVALS * schedule.intervalSeconds * 1000 };
   const observers = [milestones(scope.trace)];
-  const options = { flags, backend, evidence, observers, onListed: output.listed?.bind(output), analyse: true };
+  const options = {
+    flags,
+    backend,
+    evidence,
+    observers,
+    onListed: output.listed?.bind(output),
+    analyse: true,
+    record: true,
+  };
   await using run = await measure(task, memory, options, scope);
   const { report, learnt } = reportFor(run, memory.task, schedule);
   await markGood(run);

@@ -19,10 +19,21 @@ export interface AgentMemory extends AgentId {
   /** The modules with an emoji or a rare accent that Pandora has under their own names. */
   plainNames?: string[];
   streak?: Streak;
+  recording?: RecordingMemory;
   /** The fingerprint of the text with which the test last passed. `true` stands for the text that runs next. */
   passedAs?: string | true;
   /** When the test got an agent of its own, because another task had the one that its title leads to. */
   apartSinceMs?: number;
+}
+
+/** When a test last recorded what it does not record in every run. */
+export interface RecordingMemory {
+  /** Playwright's id for the test, by which a job knows it. */
+  testId: string;
+  /** Within its present incident. */
+  tracedAtMs?: number;
+  /** For each location, the last run that took its steps' snapshots. */
+  snapshots: { location: string; atMs: number; fingerprint: string }[];
 }
 
 export interface TaskMemory {
@@ -63,6 +74,7 @@ export const AGENT_SCHEMA = objectWith(
     lastNames: listOf(TEXT),
     plainNames: listOf(TEXT),
     streak: STREAK_SCHEMA,
+    recording: objectWith({ testId: TEXT, snapshots: listOf(objectWith({ location: TEXT, atMs: NUMBER })) }),
     apartSinceMs: NUMBER,
   },
 );

@@ -10,9 +10,10 @@ import { type Agent, type Report, withWarnings } from './agent.ts';
 import { type Agents, agentsFor, faultStatus, runnerStatus } from './agents-for.ts';
 import { alertTemplates, noteAlertChoice, readyForAlerts } from './alerts.ts';
 import { withFullReport } from './full-report.ts';
-import { md5, resultsLink, taskId } from './identity.ts';
+import { agentOf, md5, resultsLink, taskId } from './identity.ts';
 import { inGroups } from './module-group.ts';
 import { validityOf } from './next-run.ts';
+import { nextRecording } from './recording.ts';
 import { type Stamp, withoutTest, withRunRecord } from './run-record.ts';
 
 /** What to tell Pandora of a run in the light of those before it, and what to remember for the next. Pure. */
@@ -116,12 +117,22 @@ function lateness({ beganAtMs, endedAtMs }: Run, before: TaskMemory, schedule: S
 /** Gives each agent its `Run record`, and its memory the state that it is in and the text that it passed with. */
 function withRecords(built: Agents, run: Run, stamp: Stamp): { agents: Agent[]; memories: AgentMemory[] } {
   const memories = new Map(built.known.map((memory) => [memory.name, memory]));
+  const tests = new Map(
+    run.verdicts.tests.map((test) => [agentOf(test, run.task.settings.agent_prefix, run.redactor).name, test]),
+  );
   const agents = built.agents.map((agent) => {
     const [findings, memory] = [built.findings.get(agent.name), memories.get(agent.name)];
     if (!findings || !memory) return agent;
     const recorded = withRunRecord(agent, findings, stamp, memory.streak);
     const isBelieved = hasPassed(findings) || (memory.passedAs === true && run.verdicts.listed);
-    memories.set(agent.name, { ...memory, streak: recorded.streak, ...(isBelieved && { passedAs: run.fingerprint }) });
+    const test = tests.get(agent.name);
+    const recording = test ? nextRecording(memory, test, run) : memory.recording;
+    memories.set(agent.name, {
+      ...memory,
+      recording,
+      streak: recorded.streak,
+      ...(isBelieved && { passedAs: run.fingerprint }),
+    });
     return recorded.agent;
   });
   return { agents, memories: [...memories.values()] };

@@ -26,6 +26,7 @@ export function planRequest(task: Task, { allowOnly, evidence, ...flags }: RunFl
     options: {
       overrides,
       evidence: evidence?.request,
+      secretNames: Object.keys(env).filter((name) => task.secrets.includes(env[name] ?? '')),
       pageMetrics: settings.page_metrics,
       pageVisits: settings.auto_phases,
     },

@@ -1,4 +1,5 @@
 import type { EventLog } from '../../docker/protocol/events.ts';
+import { MAX_SNAPSHOTS, type Snapshot } from '../../docker/protocol/evidence.ts';
 import type { Failure, ReportedError } from '../../docker/protocol/failure.ts';
 import type {
   Frame,
@@ -28,6 +29,7 @@ export interface JournalAttempt extends Whereabouts {
   /** The changes to its event log, as they came. */
   events: Partial<EventLog>[];
   screenshot?: string;
+  snapshots?: Snapshot[];
   health?: HealthReport;
   /** The first error of work that it left running. */
   stray?: { error: ReportedError; failure: Failure };
@@ -126,6 +128,9 @@ function addToTest(test: JournalTest, frame: Extract<Frame, { id: string }>, now
   switch (frame.type) {
     case 'step':
       if (frame.index >= 0 && frame.index <= attempt.steps.length) attempt.steps[frame.index] = frame.step;
+      break;
+    case 'snapshot':
+      attempt.snapshots = [...(attempt.snapshots ?? []).slice(-MAX_SNAPSHOTS), frame.snapshot];
       break;
     case 'events':
       attempt.events.push(frame.changes);

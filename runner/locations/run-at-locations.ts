@@ -14,6 +14,8 @@ import type { LocationResults } from './vote.ts';
 
 export interface LocationRunOptions extends JudgeOptions, Pick<JobOptions, 'usedCodes'> {
   observers?: readonly Observer[];
+  /** What else to ask of the jobs at a location. */
+  optionsAt?(location: string): Partial<JobOptions>;
   /** What the last run left. */
   outages?: readonly Outage[];
 }
@@ -101,7 +103,9 @@ class LocationRun {
     const askFirst = hasSuccessor && backend.hand !== undefined;
     // A site takes each one-time code once, wherever it comes from.
     const usedCodes = [...(this.#options.usedCodes ?? []), ...codesUsedIn(observedIn(this.results))];
-    const jobs = assigned.map((job) => jobAt(location, job, { askFirst, usedCodes }));
+    const jobs = assigned.map((job) =>
+      jobAt(location, job, { ...this.#options.optionsAt?.(name), askFirst, usedCodes }),
+    );
     const fault = this.#plan.fault ?? (await this.#answers?.get(location));
 
     using watch = this.#answers && watchForSilence(location);

@@ -11,7 +11,7 @@ export function program(name: string, folder = ''): { path: string; content: str
 
 /** The programs in every job's folder. */
 export const PROGRAMS: readonly JobFile[] = [
-  ...[JOB.program, 'shrink.cjs', 'control.cjs'].map((name) => program(name)),
+  ...[JOB.program, 'shrink.cjs', 'scrub.cjs', 'control.cjs'].map((name) => program(name)),
   ...[
     'launcher.cjs',
     'spare-worker.cjs',
@@ -20,6 +20,7 @@ export const PROGRAMS: readonly JobFile[] = [
     'setup-mark.cjs',
     'shared-tests.cjs',
     'page-probe.cjs',
+    'concealer.cjs',
   ].map((name) => program(name, JOB.library)),
   { ...program('library.cjs'), path: `${JOB.package}/index.js` },
   { path: `${JOB.package}/package.json`, content: '{}\n' },

@@ -7,6 +7,7 @@ import type { Execution } from '../harvest/observations.ts';
 import type { KnownPage } from '../log/page-name.ts';
 import { withPageSteps } from '../log/page-steps.ts';
 import { readLog } from '../log/read-log.ts';
+import { readSnapshots } from '../log/snapshots.ts';
 import { attemptFault } from './blame/attempt-faults.ts';
 import { resultOf } from './blame/endings.ts';
 import { withoutCodeWaits } from './code-waits.ts';
@@ -38,7 +39,8 @@ export function judgeTest(test: JournalTest, name: TestName, execution: Executio
     if (!result) return [];
     const logged = { ...attempt, result, log: readLog(attempt.events, result) };
     const stepped = withPageSteps(logged, options.knownPages?.(name) ?? [], redactor);
-    return { ...withoutCodeWaits(stepped), evidence: options.files?.get(attempt) };
+    const snapshots = readSnapshots(attempt.snapshots ?? [], stepped.steps, redactor);
+    return { ...withoutCodeWaits(stepped), snapshots, evidence: options.files?.get(attempt) };
   });
   const ran = ended.filter(({ result }) => result.status !== 'skipped');
   const hasPassed = options.hasPassedBefore?.(name) === true;

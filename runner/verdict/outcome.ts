@@ -43,7 +43,10 @@ export function ranOutcome(
   const annotations = result.annotations.length > 0 ? result.annotations : test.planned.annotations;
   const log = last.log && redactedLog(last.log, redactor);
   const blamedLog = blamed === last ? log : blamed?.log && redactedLog(blamed.log, redactor);
-  const explanation = blamed && explainFailure({ result: blamed.result, steps: path, log: blamedLog }, past, redactor);
+  const { url = '', tree } = blamed?.snapshots?.find(({ failed }) => failed) ?? {};
+  const snapshot = tree === undefined ? undefined : { url, tree };
+  const explanation =
+    blamed && explainFailure({ result: blamed.result, steps: path, log: blamedLog, snapshot }, past, redactor);
   const outcome: TestOutcome = {
     ...idleOutcome(test, name, passed ? (blamed ? 'flaky' : 'passed') : 'failed'),
     ...explanation,
@@ -58,6 +61,7 @@ export function ranOutcome(
     page: log?.wantsMetrics ? pageReportOf(log) : undefined,
     log,
     knownPages: last.pages,
+    snapshots: last.snapshots,
     attachments: result.attachments.map((file) => ({
       name: redactor.line(file.name),
       contentType: redactor.line(file.contentType),

@@ -1,5 +1,5 @@
 import type { EventLog } from '../../docker/protocol/events.ts';
-import type { ArtifactKind } from '../../docker/protocol/evidence.ts';
+import type { ArtifactKind, Snapshot } from '../../docker/protocol/evidence.ts';
 import type { FailureCause } from '../../docker/protocol/failure.ts';
 import type { Annotation } from '../../docker/protocol/frames.ts';
 import type { PageReport } from '../../docker/protocol/page-report.ts';
@@ -89,7 +89,7 @@ export interface TestOutcome extends TestName {
   /** The event log of the last attempt, on the clock of `steps`. Absent if nothing was recorded. */
   log?: EventLog;
   /** The pages of the last attempt, if it failed or was pictured. */
-  snapshots?: { url: string; tree?: string; failed?: boolean }[];
+  snapshots?: Snapshot[];
   /** For a test whose phases are its pages: what the next run should know of their names. */
   knownPages?: KnownPage[];
   attachments: { name: string; contentType: string }[];

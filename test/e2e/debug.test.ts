@@ -150,5 +150,5 @@ test.each([
   );
   expect([run.code, run.agent('t').value('Runner status')]).toEqual([1, 0]);
   expect(String(run.info)).toContain(message);
-  expect(filesIn(root)).toEqual(['photos', 'photos/cat.png']);
+  expect(filesIn(root).filter((path) => !path.startsWith('.incidents'))).toEqual(['photos', 'photos/cat.png']);
 });

@@ -4,35 +4,34 @@
  */
 
 import { readFileSync, writeFileSync } from 'node:fs';
-import type { BrowserContext, CDPSession, Page } from '@playwright/test';
+import type { BrowserContext, Page } from '@playwright/test';
+import { failurePicture, openSessions, sendSnapshot, treeOf } from '../../evidence/page-capture.ts';
+import { concealer } from '../../evidence/secrets.ts';
 import { pageOfError } from '../../recorder/recorder.ts';
-import { capture } from '../capture.ts';
 import { type Interceptor, onCall } from './calls.ts';
-import { onContext, unnoticed } from './instrumentation.ts';
+import { onContext } from './instrumentation.ts';
 import { runningTest } from './running-test.ts';
-import { pauseClock } from './steady-clock.ts';
+import { attemptMs, pauseClock } from './steady-clock.ts';
 import { onTeardown } from './test-body.ts';
 import { onWorkerEvent } from './worker-events.ts';
 import { reportHook } from './worker-frames.ts';
 
 interface Attempt {
   bodyEnded: boolean;
-  pictures: Map<Page, Buffer>;
+  captures: Map<Page, { picture: Buffer; tree?: string; atMs: number; url: string }>;
   attached: string[];
 }
 
 const newAttempt = (): Attempt => ({
   bodyEnded: false,
-  pictures: new Map(),
+  captures: new Map(),
   attached: [],
 });
 
-/** For the pages of Chromium that have not crashed. */
-const sessions = new WeakMap<Page, CDPSession>();
 const closing = new WeakSet<BrowserContext>();
 let attempt = newAttempt();
 
-/** Gives each failure of this worker a screenshot of the page that failed, in time that counts for no test. */
+/** Gives each failure of this worker a screenshot and a tree of the page that failed, in time that counts for no test. */
 export function takeFailureScreenshots(keepsErrorContext: boolean): void {
   // Playwright would wait 5 s for the outline of a stuck page, to write it in a file that nobody gets.
   if (!keepsErrorContext) process.env.PLAYWRIGHT_NO_COPY_PROMPT = '1';
@@ -50,44 +49,38 @@ export function takeFailureScreenshots(keepsErrorContext: boolean): void {
   onWorkerEvent('attach', ({ path }) => {
     if (path && /test-failed-\d+\.png$/.test(path)) attempt.attached.push(path);
   });
-  onWorkerEvent('testEnd', ({ status, errors }) => {
+  onWorkerEvent('testEnd', ({ testId, status, errors }) => {
     const page = pageOfError(errors?.[0]?.message, status === 'timedOut');
-    const picture = page && attempt.pictures.get(page);
-    if (picture) makeLast(picture, attempt.attached);
+    const captured = page && attempt.captures.get(page);
+    if (!captured || !errors?.length) return;
+    const { picture, url, ...snapshot } = captured;
+    makeLast(picture, attempt.attached);
+    sendSnapshot(testId, url, { ...snapshot, failed: true });
   });
 }
 
+/** A step's picture is ours, and has a `scale`. */
 const intercept: Interceptor = ({ page, method, params, internal }, proceed) => {
-  if (page && internal && method === 'screenshot' && params.caret === 'initial') return screenshot(page, proceed);
-  return proceed();
+  if (!page || !internal || method !== 'screenshot' || params.caret !== 'initial' || params.scale) return proceed();
+  // Secrets are looked for only in the viewport.
+  if (concealer()) params.fullPage = false;
+  return screenshot(page, proceed);
 };
 
 async function screenshot(page: Page, proceed: () => Promise<unknown>): Promise<{ binary: Buffer }> {
   // Playwright takes one of each page that closes, in case the test goes on to fail. This one has passed.
   if (closing.has(page.context()) && attempt.bodyEnded && !runningTest()?.info().errors.length)
     throw new Error('No screenshot is needed.');
-  const { pictures } = attempt;
+  const [{ captures }, atMs, url] = [attempt, attemptMs(), page.url()];
   const resumeClock = pauseClock();
   try {
-    const ordinary = proceed().then((answer) => (answer as { binary: Buffer }).binary);
-    const session = sessions.get(page);
-    const binary = await (session ? capture(session, ordinary) : ordinary);
-    pictures.set(page, binary);
+    const ordinary = (): Promise<Buffer> => proceed().then((answer) => (answer as { binary: Buffer }).binary);
+    const [binary, tree] = await Promise.all([failurePicture(page, ordinary), treeOf(page)]);
+    captures.set(page, { picture: binary, tree, atMs, url });
     return { binary };
   } finally {
     resumeClock();
   }
-}
-
-function openSessions(context: BrowserContext): void {
-  const open = (page: Page): Promise<void> =>
-    unnoticed(context, async () => {
-      // Other browsers have no such session, and refuse.
-      sessions.set(page, await context.newCDPSession(page));
-      page.once('crash', () => sessions.delete(page));
-    });
-  context.pages().forEach(open);
-  context.on('page', open);
 }
 
 /** Closing a context is when its screenshots, trace and video are saved. */

@@ -5,12 +5,14 @@
 import { ChildProcess } from 'node:child_process';
 import { EventEmitter } from 'node:events';
 import type { EventsFrame } from '../../protocol/events.ts';
+import type { SnapshotFrame } from '../../protocol/evidence.ts';
 import type { Location, WorkerNotes } from '../../protocol/failure.ts';
 import type { Hook, HookFrame } from '../../protocol/hooks.ts';
 
 /** A test can send these too. It can then fool only itself, since none of them ends or changes the job. */
 export type WorkerFrame =
   | EventsFrame
+  | SnapshotFrame
   | HookFrame
   | DueFrame
   | { type: 'notes'; id: string; notes: WorkerNotes }

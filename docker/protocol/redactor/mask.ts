@@ -36,7 +36,17 @@ export class Masker {
 
   /** With `sparesWords`, a part of a secret stays if it could be ordinary words: it mixes no digit with its letters. */
   mask(text: string, sparesWords = false): string {
-    if (this.#wholes.size === 0 && !/@|%(?:25)*40|…/.test(text)) return text;
+    let [result, copied] = ['', 0];
+    for (const [start, end] of this.find(text, sparesWords)) {
+      result += text.slice(copied, start) + MASK;
+      copied = end;
+    }
+    return wellFormed(result + text.slice(copied));
+  }
+
+  /** The parts of a text that `mask` hides, in order. */
+  find(text: string, sparesWords = false): Span[] {
+    if (this.#wholes.size === 0 && !/@|%(?:25)*40|…/.test(text)) return [];
     const [sure, runs]: [Span[], Span[]] = [[], []];
     const readings = unescapedReadings(text);
     for (const reading of readings) for (const span of passwordSpans(reading.text)) sure.push(reading.source(...span));
@@ -51,12 +61,7 @@ export class Masker {
       });
     }
     const hidden = merged(runs).filter((run) => !sparesWords || this.#isNoWord(text.slice(...run)));
-    let [result, copied] = ['', 0];
-    for (const [start, end] of merged([...sure, ...hidden])) {
-      result += text.slice(copied, start) + MASK;
-      copied = end;
-    }
-    return (result + text.slice(copied)).toWellFormed();
+    return merged([...sure, ...hidden]);
   }
 
   #isNoWord(part: string): boolean {
@@ -64,6 +69,11 @@ export class Masker {
       (/\d/.test(part) && /\p{L}/u.test(part)) || [...this.#wholes].some((whole) => fold(part).includes(fold(whole)))
     );
   }
+}
+
+/** An image's Node may be older than `toWellFormed`. */
+export function wellFormed(text: string): string {
+  return text.replace(/\p{Cs}/gu, '\ufffd');
 }
 
 function* occurrences(whole: string, { text, source }: Reading): Generator<Span> {

@@ -1,6 +1,7 @@
 import { stripVTControlCharacters } from 'node:util';
 import { passwordsIn } from './logins.ts';
-import { Masker } from './mask.ts';
+import { Masker, wellFormed } from './mask.ts';
+import type { Span } from './readings.ts';
 
 export const MAX_ERROR_BYTES = 4000;
 
@@ -16,6 +17,16 @@ export class Redactor {
 
   text(raw: string, maxBytes = Number.POSITIVE_INFINITY): string {
     return cut(this.#masker.mask(printable(raw)), maxBytes);
+  }
+
+  /** With nothing changed but its secrets, for a file that a program reads. */
+  masked(raw: string): string {
+    return this.#masker.mask(raw);
+  }
+
+  /** Where a text has secrets. */
+  find(raw: string): Span[] {
+    return this.#masker.find(raw);
   }
 
   /** On one line, with no space at either end. */
@@ -45,8 +56,7 @@ export function cut(text: string, maxBytes: number): string {
 
 /** Without colour codes, control codes and half characters. Not masked: for telling what a text is, never for showing. */
 export function printable(raw: string): string {
-  return stripVTControlCharacters(raw)
-    .toWellFormed()
+  return wellFormed(stripVTControlCharacters(raw))
     .replace(/\r\n?/g, '\n')
     .replace(/(?![\n\t])[\p{Cc}\ufffe\uffff]/gu, '');
 }

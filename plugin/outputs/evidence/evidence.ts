@@ -65,6 +65,11 @@ export class Evidence implements Disposable {
     this.observe = this.#sink?.observe ?? (() => {});
   }
 
+  /** Whether a failure's files would be kept. */
+  get isStored(): boolean {
+    return this.#places.store !== undefined;
+  }
+
   /** Once the jobs have ended: writes the export, and returns the verdicts with the evidence's warnings. */
   async finish(judged: Verdicts): Promise<Verdicts> {
     const verdicts = withWarnings(judged, [...this.#warnings, ...(this.#sink?.close() ?? [])], this.#redactor);

@@ -1,7 +1,8 @@
 /** Writes and prunes the folders that plugin/view/formats/kept-runs.ts describes. */
 import { chmodSync, existsSync, lchownSync, lstatSync, readdirSync, rmdirSync, statSync, unlinkSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { dirname, extname, join } from 'node:path';
 import { hasFailed, hasPassed, type TestOutcome } from '../../../runner/verdict/verdicts.ts';
+import { md5 } from '../../report/identity.ts';
 import { detailsOf } from '../../report/run-details.ts';
 import {
   KEPT_DAYS,
@@ -12,6 +13,7 @@ import {
   parseKeptRunFolder,
   STORE_FOLDER,
 } from '../../view/formats/kept-runs.ts';
+import type { RunDetails } from '../../view/formats/run-details.ts';
 import type { RunRecord } from '../../view/formats/run-record.ts';
 import { type HeldFolder, openDebugFolder } from './debug-folder.ts';
 import { Draft, removeAbandonedDrafts } from './draft.ts';
@@ -23,6 +25,8 @@ export interface TransactionRun {
   record: RunRecord;
   test: TestOutcome;
 }
+
+type StoredRun = KeptRun & { path: string };
 
 /** The console empties a run's folder to delete it, so its group may write there. */
 const RUN_FOLDER_MODE = 0o770;
@@ -39,28 +43,80 @@ export function openStoreFolder(root: string, name: string): HeldFolder {
 
 /** Adds runs to a task's folder, and removes those that then have to go. `files` is the folder of their evidence. */
 export function keepRuns(folder: string, runs: readonly TransactionRun[], files: string, nowMs: number): void {
+  const newestFirst = runsIn(folder).sort((a, b) => b.at - a.at);
   try {
-    for (const run of runs) if (hasFailed(run.test) || hasPassed(run.test)) add(folder, run, files);
+    for (const run of runs.filter(({ test }) => hasFailed(test) || hasPassed(test))) {
+      const { agent, record, test } = run;
+      using draft = new Draft(folder);
+      const pass = hasFailed(test) ? undefined : passKind(test);
+      const earlier = newestFirst.filter((other) => other.agent === agent);
+      const borrowed = pass ? undefined : addFailure(draft, run, files, earlier);
+      if (pass?.startsWith('pictured')) addStepPictures(draft, test);
+      if (test.screenshot && !existsSync(join(draft.path, KEPT_FILES.screenshot)))
+        draft.write(KEPT_FILES.screenshot, bytesIn(test.screenshot));
+      draft.write(KEPT_FILES.details, JSON.stringify({ ...detailsOf(test), ...borrowed }));
+      draft.write(KEPT_RECORD_FILE, JSON.stringify(record));
+      draft.publishAs(keptRunFolder({ agent, since: record.since, at: record.at, pass }), RUN_FOLDER_MODE);
+    }
   } finally {
     prune(folder, nowMs);
   }
 }
 
-function add(folder: string, { agent, record, test }: TransactionRun, files: string): void {
-  using draft = new Draft(folder);
-  const pass = passKind(test);
-  draft.write(KEPT_RECORD_FILE, JSON.stringify(record));
-  // Of several pages the last is the one that failed.
-  const recorded = new Map(pass ? [] : test.evidence?.map(({ kind, path }) => [kind, join(files, path)]));
-  for (const [kind, path] of recorded) draft.copy(path, KEPT_FILES[kind]);
-  if (test.screenshot && !recorded.has('screenshot')) draft.write(KEPT_FILES.screenshot, bytesIn(test.screenshot));
-  draft.write(KEPT_FILES.details, JSON.stringify(detailsOf(test)));
-  draft.publishAs(keptRunFolder({ agent, since: record.since, at: record.at, pass }), RUN_FOLDER_MODE);
+function passKind(test: TestOutcome): KeptRun['pass'] {
+  if (test.verdict !== 'passed' || test.warned) return 'warned';
+  return test.snapshots?.some(({ picture }) => picture) ? picturedAt(test) : 'passed';
 }
 
-function passKind(test: TestOutcome): KeptRun['pass'] {
-  if (hasFailed(test)) return undefined;
-  return test.verdict === 'passed' ? 'passed' : 'warned';
+function picturedAt({ location }: TestOutcome): KeptRun['pass'] {
+  return `pictured-${hash(location)}`;
+}
+
+/** A picture's name has its place in the order, its step and its address, so that no index has to be read. */
+function addStepPictures(draft: Draft, { snapshots = [] }: TestOutcome): void {
+  for (const [index, { step, url, picture }] of snapshots.entries()) {
+    const name = `step-${String(index).padStart(2, '0')}-${hash(step)}-${hash(url)}`;
+    if (picture) draft.write(name + (picture.startsWith('data:image/png') ? '.png' : '.jpg'), bytesIn(picture));
+  }
+}
+
+/** A failure's own files, and those that it takes from earlier runs so as to be whole when they have gone. */
+function addFailure(
+  draft: Draft,
+  { record, test }: TransactionRun,
+  files: string,
+  earlier: readonly StoredRun[],
+): Pick<RunDetails, 'lastGoodAt' | 'traceAt'> {
+  // Of several pages the last is the one that failed.
+  const own = new Map(test.evidence?.map(({ kind, path }) => [kind, join(files, path)]));
+  for (const [kind, path] of own) draft.copy(path, KEPT_FILES[kind]);
+
+  const previous = own.has('trace') ? undefined : earlier.find(({ pass, since }) => !pass && since === record.since);
+  if (previous) draft.copy(join(previous.path, KEPT_FILES.trace), KEPT_FILES.trace);
+  const trace = previous && lstatSync(join(draft.path, KEPT_FILES.trace), { throwIfNoEntry: false });
+
+  const pictured = earlier.filter(({ pass }) => pass?.startsWith('pictured'));
+  const good = pictured.find(({ pass }) => pass === picturedAt(test)) ?? pictured[0];
+  const picture = good && test.screenshot && counterpart(namesIn(good.path), test);
+  if (picture) draft.copy(join(good.path, picture), KEPT_FILES['last-good'].replace('.jpg', extname(picture)));
+  return { lastGoodAt: picture ? good.at : undefined, traceAt: trace && Math.round(trace.mtimeMs) };
+}
+
+/** Which of a good run's pictures shows what the failed test should have seen. */
+function counterpart(names: readonly string[], { failedStep, phases, snapshots }: TestOutcome): string | undefined {
+  const pictures = names.filter((name) => /^step-[\w-]+\.(?:jpg|png)$/.test(name)).sort();
+  const isOf = (step: string | undefined) => (name: string) => name.includes(`-${hash(step)}-`);
+  const ofStep = pictures.filter(isOf(failedStep));
+  const address = `-${hash(snapshots?.find(({ failed }) => failed)?.url)}.`;
+  // A good run has no step for an error page that the site sent the test to. It has the page that came instead.
+  const lastPassed = pictures.findLastIndex(isOf(phases.findLast(({ status }) => status === 'passed')?.name));
+  return (
+    ofStep.findLast((name) => name.includes(address)) ?? ofStep.at(-1) ?? pictures[lastPassed + 1] ?? pictures.at(-1)
+  );
+}
+
+function hash(text = ''): string {
+  return md5(text).slice(0, 8);
 }
 
 function bytesIn(dataUri: string): Buffer {
@@ -69,7 +125,7 @@ function bytesIn(dataUri: string): Buffer {
 
 export function prune(folder: string, nowMs: number): void {
   removeAbandonedDrafts(folder);
-  const runs = runsIn(folder).map((run) => ({ ...run, path: join(folder, keptRunFolder(run)) }));
+  const runs = runsIn(folder);
   const whole = runs.filter(({ path }) => existsSync(join(path, KEPT_RECORD_FILE)));
   const staying = new Set(retained(whole, ({ path }) => sizeOf(path), nowMs));
   for (const run of runs) {
@@ -95,8 +151,9 @@ export function sweep(root: string, nowMs: number): void {
   }
 }
 
-function runsIn(folder: string): KeptRun[] {
-  return namesIn(folder).flatMap((name) => parseKeptRunFolder(name) ?? []);
+function runsIn(folder: string): StoredRun[] {
+  const runs = namesIn(folder).flatMap((name) => parseKeptRunFolder(name) ?? []);
+  return runs.map((run) => ({ ...run, path: join(folder, keptRunFolder(run)) }));
 }
 
 function namesIn(folder: string): string[] {

@@ -13,7 +13,7 @@ export interface RunDetails {
   changes?: string[];
   /** The `at` of the run that the last good picture comes from. */
   lastGoodAt?: number;
-  /** The `at` of the incident's earlier run that the trace comes from, if this one had none. */
+  /** When the trace was recorded, if that was in an earlier run of the incident. */
   traceAt?: number;
 }
 

@@ -12,7 +12,10 @@ function open(request: object, flushed = async () => {}) {
     small: 'x',
   });
   const frames: Frame[] = [];
-  const sender = new EvidenceSender(dir, request as EvidenceRequest, { send: (frame) => frames.push(frame), flushed });
+  const sender = new EvidenceSender(dir, { evidence: request as EvidenceRequest }, [], {
+    send: (frame) => frames.push(frame),
+    flushed,
+  });
   const add = (status: Status, name: string, file: string) =>
     sender.add(status, 0, { status, attachments: [{ name, path: join(dir, file) }] } as ReportedResult);
   return { dir, frames, sender, add };
@@ -24,7 +27,7 @@ test.each([
   [{ htmlReport: true }, ['failed', 'data/a.png']],
 ])('the request %j sends the files of %j', async (request, expected) => {
   const { frames, sender, add } = open(request);
-  for (const status of ['passed', 'skipped', 'failed'] as const) add(status, 'trace', 'small');
+  for (const status of ['passed', 'skipped', 'failed'] as const) add(status, 'screenshot', 'small');
   add('timedOut', "the test's own", 'small');
   await sender.finish();
   const origins = frames.flatMap((frame) => (frame.type === 'file' ? [frame.of] : []));
@@ -45,10 +48,17 @@ test('no piece is sent until the last has left', async () => {
   expect(frames).toMatchObject([{ offset: 0, last: false }, { last: false }, { last: true }]);
 });
 
+test('a trace that cannot be scrubbed is not sent', async () => {
+  const { frames, sender, add } = open({});
+  add('failed', 'trace', 'small');
+  await sender.finish();
+  expect(frames).toEqual([{ type: 'warning', message: expect.stringContaining('secrets could not be taken out') }]);
+});
+
 test('a file that is gone is a warning, and the next is still sent', async () => {
   const { frames, sender, add } = open({});
   add('failed', 'video', 'gone');
-  add('failed', 'trace', 'small');
+  add('failed', 'screenshot', 'small');
   await sender.finish();
   expect(frames).toMatchObject([{ type: 'warning' }, { type: 'file', base64: 'eA==' }]);
 });

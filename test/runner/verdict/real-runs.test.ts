@@ -150,7 +150,7 @@ const UNLIKE: [config: string, file?: string][] = [
   ],
   [
     `const { test } = require('@playwright/test'), { info } = test;
-    test.info = () => Object.create(info(), { _timeoutManager: {} });`,
+    test.info = () => Object.create(info(), { _timeoutManager: {}, _tracing: {} });`,
   ],
   [
     '',

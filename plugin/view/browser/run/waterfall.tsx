@@ -19,7 +19,9 @@ export function Waterfall({ run, log }: { run: Run; log: KeptLog }): JSX.Element
       {groups.map((group) => (
         <Step key={group.name} group={group} origin={origin} />
       ))}
-      {log.omitted.requests > 0 && <p class="muted">{count(log.omitted.requests, 'more request')} went unlogged.</p>}
+      {log.omitted.requests > 0 && (
+        <p class="muted">{count(log.omitted.requests, 'more request')} went well, and are not shown.</p>
+      )}
     </section>
   );
 }

@@ -42,7 +42,7 @@ export function KeptRun({ story, run, address, onDeleted }: Props): JSX.Element 
       lastGood={run.files?.includes('last-good') && <Screenshot story={story} run={run} lastGood />}
     >
       <EvidenceLinks story={story} run={run}>
-        {details?.traceAt && story.mayManage && <span class="muted">from the run of {moment(details.traceAt)}</span>}
+        {details?.traceAt && story.mayManage && <span class="muted">recorded {moment(details.traceAt)}</span>}
         {details?.log && details.log.requests.length > 0 && <HarButton run={run} log={details.log} />}
         {run.files && story.mayManage && (
           <button type="button" class="small delete" onClick={deleteFiles}>

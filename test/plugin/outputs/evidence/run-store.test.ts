@@ -1,4 +1,14 @@
-import { chmodSync, chownSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, symlinkSync } from 'node:fs';
+import {
+  chmodSync,
+  chownSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { Redactor } from '../../../../docker/protocol/redactor/redactor.ts';
@@ -55,6 +65,42 @@ test("without debug, each incident's first and latest failure stay, with the lat
   const read = (file: string) => readFileSync(join(pathOf(root, '1-3'), file), 'utf8');
   expect([read('screenshot.png'), JSON.parse(read('record.json')).at]).toEqual(['picture 3', 3]);
   expect(readdirSync(folderOf(root)).filter((name) => name.startsWith('.draft'))).toEqual([]);
+});
+
+test('a failure takes along the last good picture of its step, from its own location if that has one', async () => {
+  const root = tempDir();
+  const pictures = (place: string): Outcome => ({
+    location: place,
+    snapshots: ['open /', 'pay /cart', 'pay /thanks', 'leave /bye'].map((text) => {
+      const [step, url = ''] = text.split(' ');
+      return { step, url, atMs: 0, picture: uri(`${place} ${text}`, 'jpeg') };
+    }),
+  });
+  await run(root, 1, { t: pictures('Oslo') });
+  await run(root, 2, { t: pictures('Lima') });
+  await run(root, 3, { t: { ...pictures('Oslo'), warned: true } });
+  const lastGood = async (at: number, location: string, failedStep: string, url: string) => {
+    const phases = [{ name: 'open', status: 'passed' }] as TestOutcome['phases'];
+    const snapshots = [{ url, atMs: 0, failed: true }];
+    await run(root, at, { t: down(at, { location, failedStep, phases, snapshots, screenshot: uri('broken') }) });
+    const read = (file: string) => readFileSync(join(pathOf(root, `${at}-${at}`), file), 'utf8');
+    return [read('last-good.jpg'), JSON.parse(read('details.json')).lastGoodAt];
+  };
+  expect(await lastGood(4, 'Oslo', 'pay', '/cart')).toEqual(['Oslo pay /cart', 1]);
+  expect(await lastGood(5, 'Rome', 'pay', '/oops')).toEqual(['Lima pay /thanks', 2]);
+  expect(await lastGood(6, 'Oslo', '/oops', '/oops')).toEqual(['Oslo pay /cart', 1]);
+});
+
+test("an incident's latest failure keeps the trace of an earlier one, and the next incident does not", async () => {
+  const root = tempDir();
+  await run(root, 1, { t: down(1) });
+  await run(root, 2, { t: down(1) });
+  writeFileSync(join(pathOf(root, '1-2'), 'trace.zip'), 'second');
+  for (const at of [3, 4]) await run(root, at, { t: down(1) });
+  await run(root, 5, { t: down(5) });
+  expect(readFileSync(join(pathOf(root, '1-4'), 'trace.zip'), 'utf8')).toBe('second');
+  expect(readFileSync(join(pathOf(root, '1-4'), 'details.json'), 'utf8')).toContain('traceAt');
+  expect(readdirSync(pathOf(root, '5-5')).sort()).toEqual(['details.json', 'record.json']);
 });
 
 test('a run goes 30 days after the last of its series, at the run of any task', async () => {

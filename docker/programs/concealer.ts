@@ -1,0 +1,27 @@
+/** What a worker loads to keep a task's secrets out of its evidence. */
+import type { CDPSession, Page } from '@playwright/test';
+import { type Found, findSecrets } from '../evidence/find-secrets.ts';
+import { coverBoxes, pixelate } from '../evidence/paint.ts';
+import { shrinkPng } from '../job/shrink-png.ts';
+import { Redactor } from '../protocol/redactor/redactor.ts';
+
+export class Concealer {
+  readonly redactor: Redactor;
+
+  constructor(secrets: readonly string[]) {
+    this.redactor = new Redactor(secrets);
+  }
+
+  /** Where the page shows a secret. Undefined if it does not say so in time. */
+  find(page: Page, session: CDPSession | undefined, withinMs: number): Promise<Found | undefined> {
+    return findSecrets(page, session, this.redactor, withinMs);
+  }
+
+  /** A PNG with its secrets covered. If their places before and after it was taken differ, no text in it can be read. */
+  cover(png: Buffer, before: Found | undefined, after: Found | undefined): Buffer {
+    if (!before || JSON.stringify(before.boxes) !== JSON.stringify(after?.boxes)) return pixelate(png);
+    return before.boxes.length > 0 ? coverBoxes(png, before) : png;
+  }
+
+  shrink = shrinkPng;
+}
