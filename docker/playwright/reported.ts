@@ -9,6 +9,7 @@ import { reportedError, START_DIR } from './reported-error.ts';
 
 const TITLE_LENGTH = 2000;
 const ANNOTATION_LENGTH = 5000;
+const MAX_TAGS = 20;
 const MAX_ANNOTATIONS = 400;
 
 export function plannedTest(test: TestCase): PlannedTest {
@@ -21,6 +22,8 @@ export function plannedTest(test: TestCase): PlannedTest {
     serial: serialGroup(test),
     file: relative(START_DIR, suite.location?.file ?? test.location.file),
     titles: titles.map((title) => clip(String(title), TITLE_LENGTH)),
+    // Before Playwright 1.42 a test has no tags.
+    tags: [...new Set(test.tags ?? [])].slice(0, MAX_TAGS).map((tag) => clip(tag, TITLE_LENGTH)),
     expectedStatus: test.expectedStatus,
     annotations: reportedAnnotations(
       test.annotations.filter(({ type }) => /^(?:skip|fixme|pandora\.threshold)$/.test(type)),

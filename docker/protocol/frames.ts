@@ -93,6 +93,7 @@ export interface PlannedTest {
   file: string;
   /** The titles of the `describe` blocks, then the test's. */
   titles: string[];
+  tags?: string[];
   expectedStatus: Status;
   annotations: Annotation[];
   timeoutMs: number;

@@ -19,6 +19,8 @@ export interface AgentMemory extends AgentId {
   /** The modules with an emoji or a rare accent that Pandora has under their own names. */
   plainNames?: string[];
   streak?: Streak;
+  /** Its test's, for the records of runs that do not get as far as listing it. */
+  tags?: string[];
   recording?: RecordingMemory;
   /** The fingerprint of the text with which the test last passed. `true` stands for the text that runs next. */
   passedAs?: string | true;
@@ -74,6 +76,7 @@ export const AGENT_SCHEMA = objectWith(
     lastNames: listOf(TEXT),
     plainNames: listOf(TEXT),
     streak: STREAK_SCHEMA,
+    tags: listOf(TEXT),
     recording: objectWith({ testId: TEXT, snapshots: listOf(objectWith({ location: TEXT, atMs: NUMBER })) }),
     apartSinceMs: NUMBER,
   },

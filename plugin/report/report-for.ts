@@ -47,7 +47,7 @@ export function reportFor(
     links: resultsLink(name),
     gaveWay: run.gaveWay,
     info: verdicts.fault ? [explain(verdicts.fault)] : [],
-    agents: agents.map((agent) => ({ ...readyForAlerts(inGroups(agent), templates), intervalSeconds })),
+    agents: agents.map((agent) => ({ intervalSeconds, ...readyForAlerts(inGroups(agent), templates) })),
   };
   const warnings = [ofTask, alerts.warnings, verdicts.warnings, built.warnings, run.analysis.warnings].flat();
 
@@ -120,16 +120,20 @@ function withRecords(built: Agents, run: Run, stamp: Stamp): { agents: Agent[]; 
   const tests = new Map(
     run.verdicts.tests.map((test) => [agentOf(test, run.task.settings.agent_prefix, run.redactor).name, test]),
   );
+  const listedTags = new Map(run.claims.map(({ agent, test }) => [agent.name, test.tags]));
   const agents = built.agents.map((agent) => {
     const [findings, memory] = [built.findings.get(agent.name), memories.get(agent.name)];
     if (!findings || !memory) return agent;
-    const recorded = withRunRecord(agent, findings, stamp, memory.streak);
+    const tags = listedTags.get(agent.name) ?? memory.tags;
+    const tagged = { ...stamp, tags: tags?.length ? tags : undefined };
+    const recorded = withRunRecord(agent, findings, tagged, memory.streak);
     const isBelieved = hasPassed(findings) || (memory.passedAs === true && run.verdicts.listed);
     const test = tests.get(agent.name);
     const recording = test ? nextRecording(memory, test, run) : memory.recording;
     memories.set(agent.name, {
       ...memory,
       recording,
+      tags: tagged.tags,
       streak: recorded.streak,
       ...(isBelieved && { passedAs: run.fingerprint }),
     });

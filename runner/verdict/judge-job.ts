@@ -11,6 +11,7 @@ import { hasPassed, type TestName, type TestOutcome, type Verdicts } from './ver
 import { hookWarnings, versionWarnings } from './version-warnings.ts';
 
 const MAX_TITLE_BYTES = 1000;
+const MAX_TAG_BYTES = 60;
 
 /** What one job's frames mean. */
 export function judgeJob(
@@ -23,7 +24,10 @@ export function judgeJob(
   const circumstances = { ...execution.runtime, redactor };
   const named = [...journal.tests.values()].map((test) => ({
     test,
-    name: testName(titleParts(test.planned), redactor),
+    name: {
+      ...testName(titleParts(test.planned), redactor),
+      tags: test.planned.tags?.map((tag) => redactor.line(tag, MAX_TAG_BYTES)),
+    },
   }));
   const blocked = blockedFromStart(
     execution,

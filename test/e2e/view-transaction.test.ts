@@ -152,7 +152,7 @@ test("shows the real runner's failure and evidence, and its markup stays text", 
   const markup = `<img src=x onerror="alert(1)">&amp;'é😀`;
   const { stdout } = await monitor(
     `const markup = ${JSON.stringify(markup)};
-    test(markup, async ({ page }) => {
+    test(markup, { tag: '@real' }, async ({ page }) => {
       test.info().annotations.push({ type: 'pandora.metric', description: 'banner=' + markup });
       await test.step('open', () => page.setContent('<h1>Shop</h1>'));
       await test.step(markup, () => { throw new Error(markup); });
@@ -166,6 +166,7 @@ test("shows the real runner's failure and evidence, and its markup stays text", 
 
   const page = await pandora.open('manager', '&q=onerror');
   await expect(page.locator('.step')).toHaveText(markup);
+  await expect(page.locator('.tag')).toHaveText('@real');
   await page.getByRole('link', { name: markup }).click();
   await expect(page.getByRole('heading', { level: 1 })).toHaveText(markup);
   const latest = region(page, 'Latest run');

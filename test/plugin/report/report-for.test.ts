@@ -54,6 +54,26 @@ test("a run's record follows on from those before it, across a fault", async () 
   expect(recordOf(await reported(FAILING, { state }))).toMatchObject({ since: down?.at, other: down?.other });
 });
 
+test("a test's tags reach its records, also a fault's, until they are taken off", async () => {
+  const state = newServer();
+  const tagged = (...tags: string[]) => [plan(['t'], { tags }), attempt('t'), FINISHED];
+  const found = [];
+  for (const frames of [tagged('@sla', '@eu'), [], tagged()])
+    found.push(recordOf(await reported(frames, { state }))?.tags);
+  expect(found).toEqual([['@sla', '@eu'], ['@sla', '@eu'], undefined]);
+});
+
+test('a renamed test is retired once, and not by a run that could not list the tests', async () => {
+  const state = newServer();
+  const found = [];
+  for (const frames of [passing('old'), [], passing('new'), passing('new')]) {
+    found.push(
+      (await reported(frames, { state })).agents.map(({ alias, record }) => `${alias.slice(13)} ${record?.verdict}`),
+    );
+  }
+  expect(found).toEqual([['old passed'], ['old fault'], ['new passed', 'old retired'], ['new passed']]);
+});
+
 describe('alerts', () => {
   const settings = {
     alert_template: 'Site & down',
