@@ -24,6 +24,7 @@ import { Evidence } from './outputs/evidence/evidence.ts';
 import type { Agent } from './report/agent.ts';
 import { type Analysis, analyse, NO_ANALYSIS } from './report/analysis.ts';
 import { recordingOptions } from './report/recording.ts';
+import { faultsWithLabels } from './task/labels.ts';
 import { planRequest, type RunFlags } from './task/plan-request.ts';
 import type { Task } from './task/task.ts';
 
@@ -97,7 +98,7 @@ export async function measure(task: Task, memory: Memory, options: MeasureOption
 
   const voted = atCommit(vote(located), plan, redactor);
   const claimed = await claimAgents(voted, plan, memory, redactor);
-  const verdicts = await evidence.finish(claimed.verdicts);
+  const verdicts = await evidence.finish(task.fromConsole ? faultsWithLabels(claimed.verdicts) : claimed.verdicts);
   const measured = verdicts.tests.length > 0;
   return {
     task,

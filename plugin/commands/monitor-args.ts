@@ -30,6 +30,7 @@ const OPTIONS = {
     describe: "The data server's incoming folder. The run goes on in the background, and reports there",
   },
   'group-file': { ...VALUE, describe: "With --spool, a file with the group's name" },
+  'trial-file': { ...VALUE, hidden: true },
   [REPLY_BY]: { ...VALUE, hidden: true },
   xml_mode: { type: 'boolean', alias: 'x', describe: 'Send agent XML over Tentacle instead of printing JSON' },
   temp: { ...VALUE, alias: 'T', default: '/tmp', describe: 'With -x, where undelivered XML waits' },

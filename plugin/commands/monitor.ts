@@ -16,6 +16,7 @@ import { milestones, traceTask } from '../outputs/terminal/milestones.ts';
 import { type Report, withWarnings } from '../report/agent.ts';
 import { offHoursReport } from '../report/off-hours.ts';
 import { reportFor } from '../report/report-for.ts';
+import { readText } from '../task/read-text.ts';
 import { scheduleOf } from '../task/schedule.ts';
 import { readTask, type Task } from '../task/task.ts';
 import { type MonitorArgs, monitorArgs } from './monitor-args.ts';
@@ -40,6 +41,8 @@ export async function run(argv: readonly string[]): Promise<ExitCode> {
 
 async function monitor(args: MonitorArgs): Promise<ExitCode> {
   const task = await readTask({ ...taskFiles(args, args.task, args.test), flags: projectSettings(args) });
+  const trial = args.trialFile && (await readText(args.trialFile, 'The file of the trial', 1)).trim();
+  if (trial) return (await import('./trial.ts')).runTrial(args, task, trial);
   const output = await outputFor(args, task);
   if ((await output.begin?.()) === false) return EXIT.ok;
   const limitMs = args.replyBy ? undefined : parentLimitMs();

@@ -1,7 +1,9 @@
 import { readFile } from 'node:fs/promises';
 import { EXIT, type ExitCode } from '../exit-code.ts';
+import { installGuard } from '../installed.ts';
 import { print } from '../print.ts';
 import { readLocations } from '../task/locations.ts';
+import { unpack } from '../task/packed.ts';
 import { readSettings } from '../task/read-settings.ts';
 import type { Field } from '../view/formats/task-form.ts';
 import { fieldFor } from '../wizard/field.ts';
@@ -28,6 +30,7 @@ Prints the wizard's SSH fields, or its switch for a kept container, for Pandora'
       ),
     argv,
   );
+  installGuard();
   const fields = args.workerModeFile
     ? (await sshFields(args.workerModeFile, args.locationsFile)).map(fieldFor)
     : await keepFields(args.keepWarmFile, args.reuseBrowserFile);
@@ -38,7 +41,8 @@ Prints the wizard's SSH fields, or its switch for a kept container, for Pandora'
 
 /** The console shows no error from here, so what cannot be read offers the fields rather than lock them away. */
 async function sshFields(modeFile: string, locationsFile?: string): Promise<readonly FieldKey[]> {
-  const { lines, problems } = readLocations(readSettings([['locations', await saved(locationsFile)]]).settings);
+  const locations = unpack(await saved(locationsFile), 'Locations');
+  const { lines, problems } = readLocations(readSettings([['locations', locations]]).settings);
   if (problems.length > 0 || lines.some(({ ssh }) => ssh)) return LOCATION_SSH_FIELDS;
   const mode = await saved(modeFile, 'remote');
   return lines.length === 0 && mode.trim().toLowerCase() === 'remote' ? SSH_FIELDS : [];

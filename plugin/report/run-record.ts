@@ -52,13 +52,22 @@ export function withRunRecord(
   return { agent: { ...agent, isTransaction: true, record, modules: [...agent.modules, module] }, streak };
 }
 
+/** So long that the record of a retired test never goes unknown, which would raise the alert for a silent monitor. */
+const RETIRED_INTERVAL_SECONDS = 10 * 365 * 86_400;
+
 /** An agent with only a record, which says why its test did not run. Its other modules keep their values. */
 export function withoutTest(
   { name, alias, streak }: Pick<Agent, 'name' | 'alias'> & { streak?: Streak },
   verdict: 'off-hours' | 'retired',
   stamp: Stamp,
 ): Agent {
-  return withRunRecord({ name, alias, modules: [] }, { verdict, attempts: 0, phases: [] }, stamp, streak).agent;
+  const intervalSeconds = verdict === 'retired' ? RETIRED_INTERVAL_SECONDS : undefined;
+  return withRunRecord(
+    { name, alias, intervalSeconds, modules: [] },
+    { verdict, attempts: 0, phases: [] },
+    stamp,
+    streak,
+  ).agent;
 }
 
 function continued(

@@ -5,6 +5,9 @@ import type { FieldKey } from './steps.ts';
 /** Macros that no form shows, which hold the rest of a test that is too long for one. */
 export const TEST_PARTS: readonly string[] = [2, 3, 4, 5, 6].map((part) => `_testPart${part}_`);
 
+/** Empty in every task but a trial, where it has the trial's id, and the md5 of the task that it is a draft of. */
+export const TRIAL_MACRO = '_trial_';
+
 /** Not mandatory, since a project takes its place. */
 const TEST_FIELD: Field = {
   macro: '_playwrightTest_',
@@ -30,6 +33,7 @@ const PARTICULARS: Partial<Record<SettingKey, Partial<Field>>> = {
   project_credential: FROM_STORE,
   alert_template: ALERT_TEMPLATE,
   runner_alert_template: ALERT_TEMPLATE,
+  silence_alert_template: ALERT_TEMPLATE,
   report_agent: { show_on_true: SETTINGS.full_report.macro },
   action_timeout: WITH_ADVANCED_TIMEOUTS,
   navigation_timeout: WITH_ADVANCED_TIMEOUTS,

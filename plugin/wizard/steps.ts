@@ -67,7 +67,11 @@ export const STEPS: readonly Step[] = [
       'credential',
     ],
   },
-  { title: 'Alerts', columns: 2, fields: ['alert_template', 'runner_alert_template', 'active_hours'] },
+  {
+    title: 'Alerts',
+    columns: 2,
+    fields: ['alert_template', 'runner_alert_template', 'silence_alert_template', 'active_hours'],
+  },
   {
     title: 'Project setup',
     columns: 2,

@@ -77,7 +77,7 @@ export class Authenticator {
     const what = [...this.#sent].map((sent) => (sent === 'key' ? `the key ${this.#target.key?.path}` : 'the password'));
     return new Fault('ssh', `SSH refused ${what.join(' and ')} for ${accountOf(this.#target)}.`, {
       remedy: this.sentPassword
-        ? 'Check the user and type the password again: saving the wizard step blanks it. For root, check PermitRootLogin.'
+        ? 'Check the user and the password. For root, check PermitRootLogin.'
         : "Check the user, and add the public key to that user's authorized_keys.",
     });
   }

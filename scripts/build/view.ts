@@ -13,7 +13,11 @@ export async function viewFiles(): Promise<Record<string, Buffer>> {
       CONSOLE_CSS: JSON.stringify(await bundle('styles/console.css')),
     },
   });
-  const files: Record<string, Buffer> = { 'view/script.php': Buffer.from(`<?php __halt_compiler();\n${script}`) };
+  const asPhp = (code: string): Buffer => Buffer.from(`<?php __halt_compiler();\n${code}`);
+  const files: Record<string, Buffer> = {
+    'view/script.php': asPhp(script),
+    'view/code-editor.php': asPhp(await bundle('editor/code/code-editor.ts')),
+  };
   for (const path of await readdir(join(VIEW, 'php'), { recursive: true })) {
     if (path.endsWith('.php')) files[`view/${path}`] = await readFile(join(VIEW, 'php', path));
   }

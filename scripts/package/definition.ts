@@ -3,7 +3,7 @@ import { DEBUG_FOLDER } from '../../plugin/task/roots.ts';
 import { SETTINGS, type Setting, type SettingKey } from '../../plugin/task/settings.ts';
 import { VERSION } from '../../plugin/version.ts';
 import { PACKAGE_NAME, VIEW_ADDRESS } from '../../plugin/view/formats/addresses.ts';
-import { fieldFor, TEST_PARTS } from '../../plugin/wizard/field.ts';
+import { fieldFor, TEST_PARTS, TRIAL_MACRO } from '../../plugin/wizard/field.ts';
 import { type FieldKey, STEPS, type Step } from '../../plugin/wizard/steps.ts';
 import { type Ini, type IniEntry, writeIni } from './ini.ts';
 
@@ -11,7 +11,10 @@ const HEADER = '; Written by `npm run manifest` from plugin/task/settings.ts and
 
 const SETTING_KEYS = Object.keys(SETTINGS) as SettingKey[];
 const FIELD_KEYS: readonly FieldKey[] = [...SETTING_KEYS, 'test'];
-const UNSHOWN_DEFAULTS = TEST_PARTS.map((macro): IniEntry => [`default_value[${macro}]`, '']);
+const UNSHOWN_DEFAULTS = [...TEST_PARTS, TRIAL_MACRO].map((macro): IniEntry => [`default_value[${macro}]`, '']);
+
+/** Each page of the wizard shows the steps' names as HTML. Asking for this picture installs the wizard's guard. */
+const GUARD_PICTURE = `<img hidden alt src=ajax.php?page=attachment/discovery/${PACKAGE_NAME}/view/editor&action=guard>`;
 
 /**
  * The text of discovery_definition.ini. Pandora pastes values into commands and templates unescaped, and checks none
@@ -27,6 +30,7 @@ export function definition(exampleTest: string): string {
       tempfile_confs: [
         ['file[_fileConf_]', '{}'],
         ['file[_fileCron_]', '__taskCron__'],
+        ['file[_fileTrial_]', TRIAL_MACRO],
         ['file[_fileGroup_]', '__taskGroup__'],
         ...SETTING_KEYS.map((key): IniEntry => [`file[${fileMacro(key)}]`, fieldFor(key).macro]),
         [`file[${fileMacro('test')}]`, [fieldFor('test').macro, ...TEST_PARTS].join('')],
@@ -41,7 +45,7 @@ function extension(): IniEntry[] {
     "env 'PANDORA_PLAYWRIGHT_SPOOL=__incomingDir__'",
     `'_runner_' -c '_fileConf_' -s '${fileMacro('test')}'`,
     "-t '__taskMD5__' -i '__taskInterval__' -g '__taskGroupID__' --cron-file '_fileCron_'",
-    "--spool '__incomingDir__' --group-file '_fileGroup_'",
+    "--spool '__incomingDir__' --group-file '_fileGroup_' --trial-file '_fileTrial_'",
     `--debug-root '__incomingDir__/${DEBUG_FOLDER}'`,
     ...SETTING_KEYS.map((key) => `--field '${key}=${fileMacro(key)}'`),
   ];
@@ -80,7 +84,7 @@ function startingValue(setting: Setting): string {
 function stepEntries(step: Step, index: number): IniEntry[] {
   const options = Object.entries(step.drawnFrom ?? {}).map(([option, key]) => `--${option} '${fileMacro(key)}'`);
   return numbered(index, {
-    name: step.title,
+    name: index === 0 ? step.title + GUARD_PICTURE : step.title,
     ...(step.drawnFrom && { script_data_fields: `'_runner_' wizard-step ${options.join(' ')}` }),
     custom_fields: sectionName(step),
     fields_columns: step.columns,

@@ -24,9 +24,28 @@ CREATE TABLE tagente_datos_string (
 );
 CREATE TABLE tdiscovery_apps (id_app INT PRIMARY KEY, short_name VARCHAR(250));
 CREATE TABLE trecon_task (
-  id_rt INT UNSIGNED PRIMARY KEY, id_app INT DEFAULT 1, name VARCHAR(100), id_group INT UNSIGNED,
+  id_rt INT UNSIGNED AUTO_INCREMENT PRIMARY KEY, id_app INT DEFAULT 1, name VARCHAR(100), id_group INT UNSIGNED,
   status TINYINT DEFAULT -1, utimestamp BIGINT UNSIGNED DEFAULT 1, disabled TINYINT UNSIGNED DEFAULT 0,
-  setup_complete TINYINT UNSIGNED DEFAULT 1
+  setup_complete TINYINT UNSIGNED DEFAULT 1, type INT DEFAULT 15, interval_sweep INT UNSIGNED DEFAULT 300,
+  id_recon_server INT UNSIGNED DEFAULT 1, field2 VARCHAR(250) DEFAULT '', field3 VARCHAR(250) DEFAULT '', summary TEXT
+);
+CREATE TABLE tdiscovery_apps_tasks_macros (
+  id_task INT UNSIGNED, macro VARCHAR(250), type VARCHAR(250) DEFAULT 'custom', value TEXT, temp_conf TINYINT DEFAULT 0,
+  PRIMARY KEY (id_task, macro), FOREIGN KEY (id_task) REFERENCES trecon_task (id_rt) ON DELETE CASCADE
+);
+CREATE TABLE tserver (id_server INT UNSIGNED PRIMARY KEY, name VARCHAR(100), server_type TINYINT, status INT);
+CREATE TABLE tcredential_store (identifier VARCHAR(100) PRIMARY KEY, id_group INT, product TEXT DEFAULT 'CUSTOM');
+CREATE TABLE talert_actions (
+  id INT UNSIGNED AUTO_INCREMENT PRIMARY KEY, name VARCHAR(500), id_alert_command INT, field1 TEXT, id_group INT
+);
+CREATE TABLE talert_templates (
+  id INT UNSIGNED AUTO_INCREMENT PRIMARY KEY, name TEXT, description TEXT, id_alert_action INT, type TEXT, id_group INT,
+  field2 TEXT, field3 TEXT, field4 TEXT, field2_recovery TEXT, field3_recovery TEXT, field4_recovery TEXT,
+  time_threshold INT, min_alerts INT, min_alerts_reset_counter TINYINT, recovery_notify TINYINT, priority TINYINT
+);
+CREATE TABLE talert_template_modules (
+  id INT UNSIGNED AUTO_INCREMENT PRIMARY KEY, id_agent_module INT, id_alert_template INT,
+  UNIQUE KEY (id_agent_module, id_alert_template)
 );
 CREATE TABLE tplanned_downtime (
   id MEDIUMINT AUTO_INCREMENT PRIMARY KEY, name VARCHAR(100), date_from BIGINT DEFAULT 0, date_to BIGINT DEFAULT 0,
@@ -44,5 +63,6 @@ CREATE TABLE audit (user VARCHAR(20), what TEXT);
 
 INSERT INTO tgrupo VALUES (8, 'Databases'), (12, 'Applications'), (13, 'Web');
 INSERT INTO tdiscovery_apps VALUES (1, 'pandorafms.playwright.1');
+INSERT INTO tserver VALUES (1, 'pandora', 3, 1);
 -- `admin` has every right, and `nobody` none.
 INSERT INTO grants VALUES ('manager', 13, TRUE, ''), ('reader', 13, FALSE, ''), ('outsider', 8, TRUE, '');

@@ -1,5 +1,5 @@
 import { existsSync, readFileSync } from 'node:fs';
-import { cp, mkdir, mkdtemp, rm } from 'node:fs/promises';
+import { chmod, cp, mkdir, mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { DEBUG_FOLDER } from '../../plugin/task/roots.ts';
@@ -9,7 +9,8 @@ import { succeeds } from '../command.ts';
 import { closedPort } from '../environment/port.ts';
 import { requireTools, VIEW_TOOLS } from '../environment/system-tools.ts';
 import { writeFiles } from '../files.ts';
-import { ROOT } from '../project.ts';
+import { currentDefinition } from '../package/manifest.ts';
+import { BUNDLE, ROOT } from '../project.ts';
 import { startDaemon } from './daemon.ts';
 import { type Delivery, dataServer } from './data-server.ts';
 import { type Sql, startDatabase } from './database.ts';
@@ -40,10 +41,16 @@ export async function startStandIn(php: readonly string[] = ['php']): Promise<St
   const packageFolder = join(folder, 'attachment', 'discovery', PACKAGE_NAME);
   const install = async (): Promise<void> => {
     await rm(packageFolder, { recursive: true, force: true });
-    writeFiles(packageFolder, await viewFiles());
+    writeFiles(packageFolder, {
+      ...(await viewFiles()),
+      'discovery_definition.ini': currentDefinition(),
+      pandora_playwright: `#!/bin/sh\nexec '${process.execPath}' '${BUNDLE}' "$@"\n`,
+    });
+    await chmod(join(packageFolder, 'pandora_playwright'), 0o777);
   };
   await cp(join(ROOT, 'scripts', 'stand-in', 'console'), folder, { recursive: true });
-  for (const made of [join(folder, 'extensions'), debugRoot]) await mkdir(made, { recursive: true });
+  for (const made of [join(folder, 'extensions'), join(folder, 'godmode/wizards'), debugRoot])
+    await mkdir(made, { recursive: true });
   await install();
 
   const database = await startDatabase(join(root, 'database'));

@@ -49,7 +49,7 @@ test("a change needs this login's token, in a POST", async () => {
     expect(refused.map(({ status }) => status)).toEqual([403, 403, 403]);
   }
   expect(await taskStatus(1)).toBe('-1');
-  expect(readdirSync(join(pandora.standIn.folder, 'extensions'))).toEqual([]);
+  expect(readdirSync(join(pandora.standIn.folder, 'extensions'))).toEqual(['playwright_guard.php']);
 });
 
 test('Run now refuses a task of another group that a record names, and a disabled one', async () => {

@@ -95,6 +95,12 @@ export const TEST_SETTINGS = {
     help: 'An alert template for Runner status. Pandora applies it only when it creates the module.',
     verbatim: true,
   }),
+  silence_alert_template: text('', {
+    macro: '_silenceAlertTemplate_',
+    label: 'Alert when results stop',
+    help: 'An alert template, of the unknown kind, for Run record. Pandora applies it only when it creates the module.',
+    verbatim: true,
+  }),
 
   advanced_timeouts: flag({
     macro: '_advancedTimeouts_',

@@ -19,6 +19,9 @@ const KEYS = [
   'report',
   'target',
   'maintenance',
+  'edit',
+  'copy',
+  'tasks',
 ] as const;
 
 export type Address = Partial<Record<(typeof KEYS)[number], string>>;
@@ -42,7 +45,7 @@ export function currentAddress(): Address {
 export function hrefOf(address: Address): string {
   const query = new URLSearchParams();
   for (const key of KEYS) {
-    const value = address[key] || (key === 'agent' && setup.agent);
+    const value = address[key] || (key === 'agent' && !address.edit && setup.agent);
     if (value) query.set(key, value);
   }
   return [VIEW_ADDRESS, query.toString()].filter(Boolean).join('&');

@@ -6,6 +6,18 @@ import { setup } from './setup.ts';
 
 type Query = Record<string, string | number | boolean>;
 
+interface Options {
+  /** The address of another of our PHP files. */
+  base?: string;
+  body?: Record<string, string>;
+  timeoutMs?: number;
+}
+
+/** What a request throws when the console has said no. */
+export interface Refusal extends Error {
+  status?: number;
+}
+
 const TIMEOUT_MS = 30_000;
 
 /** Whether someone has used the page since its last request. */
@@ -34,28 +46,29 @@ export function fileUrl(agent: string, run: number, kind: KeptFile): string {
   return urlOf('file', { agent, run, kind });
 }
 
-function urlOf(action: string, query: Query): string {
+function urlOf(action: string, query: Query, base = setup.api): string {
   const pairs = Object.entries({ action, ...query }).map(([key, value]) => [key, String(value)]);
-  return `${setup.api}&${new URLSearchParams(pairs)}`;
+  return `${base}&${new URLSearchParams(pairs)}`;
 }
 
-function change<Answer>(action: string, query: Query): Promise<Answer> {
-  return ask(action, query, { method: 'POST', body: new URLSearchParams({ token: setup.token }) });
+export function change<Answer>(action: string, query: Query, options: Options = {}): Promise<Answer> {
+  return ask(action, query, { ...options, body: { ...options.body, token: setup.token } });
 }
 
-async function ask<Answer>(action: string, query: Query, options?: RequestInit): Promise<Answer> {
-  const signal = AbortSignal.timeout(TIMEOUT_MS);
+export async function ask<Answer>(action: string, query: Query, options: Options = {}): Promise<Answer> {
+  const signal = AbortSignal.timeout(options.timeoutMs ?? TIMEOUT_MS);
+  const post = options.body && { method: 'POST', body: new URLSearchParams(options.body) };
   // The console's own polling sends this parameter, with which a request does not put off the idle logout.
-  const url = urlOf(action, wasUsed ? query : { ...query, check_new_notifications: 1 });
+  const url = urlOf(action, wasUsed ? query : { ...query, check_new_notifications: 1 }, options.base);
   wasUsed = false;
-  const response = await fetch(url, { ...options, signal }).catch(unanswered);
+  const response = await fetch(url, { ...post, signal }).catch(unanswered);
   if (!response.headers.get('Content-Type')?.startsWith('application/json')) {
     // The console refuses a request that has no login with a web page, and status 200.
     const what = response.ok ? 'Your login has ended.' : `The console answered with status ${response.status}.`;
     throw new Error(`${what} Reload the page.`);
   }
   const answer = await response.json().catch(unanswered);
-  if (!response.ok) throw new Error(answer.error);
+  if (!response.ok) throw Object.assign(new Error(answer.error), { status: response.status });
   return answer;
 }
 

@@ -9,4 +9,5 @@ require_once __DIR__ . '/autoload.php';
 
 if (Console::hasUser()) {
     Menu::register();
+    Package::installGuard();
 }

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { beforeAll, expect } from 'vitest';
 import { SETTINGS, type Setting } from '../../../plugin/task/settings.ts';
 import { VIEW_ADDRESS } from '../../../plugin/view/formats/addresses.ts';
-import { fieldFor, TEST_PARTS } from '../../../plugin/wizard/field.ts';
+import { fieldFor, TEST_PARTS, TRIAL_MACRO } from '../../../plugin/wizard/field.ts';
 import { SSH_FIELDS } from '../../../plugin/wizard/steps.ts';
 import { currentDefinition, DEFINITION_FILE, MANIFEST } from '../../../scripts/package/manifest.ts';
 import { type Definition, parseDefinition, type Row, refusals, rowsOf } from '../../support/pandora/definition.ts';
@@ -43,7 +43,7 @@ phpTest("it meets the console's rules", () => {
   expect(refusals(ini)).toEqual([]);
   expect(app.short_name).toBe('pandorafms.playwright.1');
   expect(rowsOf(ini.config_steps).map(({ name }) => name)).toEqual([
-    'Basic setup',
+    expect.stringMatching(/^Basic setup<img hidden [^>]*action=guard>$/),
     'Worker setup',
     'Test setup',
     'Alerts',
@@ -55,7 +55,7 @@ phpTest("it meets the console's rules", () => {
 phpTest.each([
   ['section = "app"', 'section = "apps"', 'section is unknown'],
   ['file[_fileConf_]', 'file[_file_conf_]', 'a macro is misnamed'],
-  ['name[1] = "Basic setup"', 'name[1] = "basic_setup"', 'a step is named like a section'],
+  ['name[2] = "Worker setup"', 'name[2] = "worker_setup"', 'a step is named like a section'],
   ['[browser_options]', '[browsers]', '_browser_: no options'],
 ])('those rules notice %s turned into %s', (before, after, refusal) => {
   expect(refusals(parseDefinition(text.replace(before, after)))).toEqual([refusal]);
@@ -64,7 +64,7 @@ phpTest.each([
 phpTest('the wizard has one field for each setting, and one for the test', () => {
   const macros = [...Object.values(SETTINGS).map(({ macro }) => macro), '_playwrightTest_'].sort();
   expect(fields.map(({ macro }) => macro).sort()).toEqual(macros);
-  expect(Object.keys(app.default_value).sort()).toEqual([...macros, ...TEST_PARTS].sort());
+  expect(Object.keys(app.default_value).sort()).toEqual([...macros, ...TEST_PARTS, TRIAL_MACRO].sort());
 });
 
 phpTest.each(Object.entries<Setting>(SETTINGS))('the field for %s agrees with the settings table', (key, setting) => {

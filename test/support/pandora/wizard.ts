@@ -20,7 +20,7 @@ export class Wizard {
   /** The fields that a step draws now. */
   fields(title: string): Row[] {
     const { ini } = this.installation;
-    const step = rowsOf(ini.config_steps).find(({ name }) => name === title);
+    const step = rowsOf(ini.config_steps).find(({ name }) => String(name).replace(/<.*/, '') === title);
     if (!step) throw new Error(`The wizard has no step ${title}.`);
     return [...JSON.parse(this.scriptOutput(step) || '[]'), ...rowsOf(ini[String(step.custom_fields)])];
   }

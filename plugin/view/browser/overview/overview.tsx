@@ -2,12 +2,14 @@ import type { JSX } from 'preact';
 import { useMemo } from 'preact/hooks';
 import type { Address } from '../address.ts';
 import { api } from '../api.ts';
+import { TaskLinks } from '../editor/tasks-page.tsx';
 import { clockSeconds, localTime } from '../format.ts';
 import { byUrgency, matching, pageOf } from '../model/selection.ts';
 import { type Transaction, transactionOf } from '../model/transaction.ts';
 import { Link } from '../parts/link.tsx';
 import { Pager } from '../parts/pager.tsx';
 import { Empty, LoadState } from '../parts/states.tsx';
+import { setup } from '../setup.ts';
 import { REFRESH_SECONDS, useLive } from '../use-live.ts';
 import { CauseGroups } from './cause-groups.tsx';
 import { ConditionFilter, Filters } from './filters.tsx';
@@ -15,7 +17,6 @@ import { MenuButton } from './menu-button.tsx';
 import { TransactionTable } from './transaction-table.tsx';
 
 const PAGE_SIZE = 50;
-const DISCOVERY = 'index.php?sec=gservers&sec2=godmode/servers/discovery&wiz=app';
 
 export function Overview({ address }: { address: Address }): JSX.Element {
   const live = useLive(address.task ?? '', (isRefresh) => api.list(address.task, isRefresh));
@@ -25,6 +26,7 @@ export function Overview({ address }: { address: Address }): JSX.Element {
   const all = useMemo(() => byUrgency(data?.agents.map((agent) => transactionOf(agent, now)) ?? []), [data, now]);
   return (
     <>
+      <TaskLinks />
       <LoadState live={live} what="the transactions" />
       {data && (all.length > 0 ? <Listing all={all} address={address} now={now} /> : <Nothing task={address.task} />)}
       <footer>
@@ -76,12 +78,9 @@ function Nothing({ task }: { task?: string }): JSX.Element {
         </Empty>
       ) : (
         <Empty title="No transactions yet">
-          Create a Playwright task in{' '}
-          <a href={DISCOVERY} target="_top">
-            Discovery
-          </a>
-          , and each of its tests appears here after the first run. If there are tasks already, ask for the right to
-          view their agents' group.
+          {setup.editorApi && 'Press New transaction, and give the address of a page to monitor. '}
+          Each test of a Playwright task appears here after its first run. If there are tasks already, ask for the right
+          to view their group.
         </Empty>
       )}
     </section>

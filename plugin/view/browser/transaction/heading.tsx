@@ -1,6 +1,7 @@
 import type { JSX } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
-import { wizardAddress } from '../../formats/addresses.ts';
+import { hrefOf } from '../address.ts';
+import { DeleteRetired } from '../editor/task-actions.tsx';
 import { span } from '../format.ts';
 import type { Story } from '../model/story.ts';
 import { Badge } from '../parts/badge.tsx';
@@ -23,6 +24,8 @@ export function Heading({ story, onResult }: { story: Story; onResult: () => voi
     latest?.cron && `cron ${latest.cron}`,
     latest?.hours?.replaceAll('\n', ', '),
   ];
+  // An agent that has gone silent, and has no task here, may be that of a task that was deleted.
+  const isLeftOver = condition === 'retired' || (condition === 'stale' && !task && latest?.task !== undefined);
   const isScheduled = !['paused', 'suspended', 'retired'].includes(condition);
   const facts = [agent.group, ...(isScheduled ? schedule : []), task && `task ${task.name}`, latest?.tags?.join(' ')];
   return (
@@ -42,9 +45,10 @@ export function Heading({ story, onResult }: { story: Story; onResult: () => voi
             Agent
           </a>
         )}
+        {story.mayManage && isLeftOver && <DeleteRetired agent={agent.name} title={title} />}
         {task && (
           <>
-            <a class="button" href={wizardAddress(task.id)} target="_top">
+            <a class="button" href={hrefOf({ edit: String(task.id) })} target="_top">
               Edit
             </a>
             <button type="button" class="primary" aria-disabled={runNow.busy} onClick={runNow.start}>

@@ -10,7 +10,8 @@ final class Api
     public static function serve(): void
     {
         match (Request::text('action', '[a-z-]+')) {
-            'script' => Page::sendScript(),
+            'script' => Page::sendScript('script'),
+            'code-editor' => Page::sendScript('code-editor'),
             'list' => Reply::json(Transactions::list()),
             'summaries' => Reply::json(Transactions::summaries()),
             'transaction' => Reply::json(self::transaction(self::agent())),
@@ -71,7 +72,7 @@ final class Api
     private static function changeMenu(): bool
     {
         Request::requireCsrfToken();
-        if (!Rights::mayChangeMenu()) {
+        if (!Rights::isAdministrator()) {
             throw new Refusal('Only an administrator may change the menu.', 403);
         }
         Menu::set(Request::text('added', 'true|false') === 'true');

@@ -42,6 +42,12 @@ final class Console
         return hash_hmac('sha256', self::PACKAGE . self::user(), (string) session_id());
     }
 
+    public static function deleteAgent(int $id): void
+    {
+        require_once self::setting('homedir') . '/include/functions_agents.php';
+        \agents_delete_agent($id);
+    }
+
     public static function audit(string $what): void
     {
         \db_pandora_audit('Playwright transactions', $what);

@@ -27,6 +27,37 @@ final class Database
     }
 
     /**
+     * Returns the new row's id.
+     *
+     * @param array<string, int|string> $row
+     */
+    public static function insert(string $table, array $row): int
+    {
+        return (int) self::execute("INSERT INTO $table SET " . self::assignments($row), array_values($row))->insert_id;
+    }
+
+    /** @param array<string, int|string> $row */
+    public static function update(string $table, array $row, string $key, int $id): void
+    {
+        self::execute("UPDATE $table SET " . self::assignments($row) . " WHERE $key = ?", [...array_values($row), $id]);
+    }
+
+    /** Undoes what `$action` wrote if it throws. */
+    public static function transaction(callable $action): mixed
+    {
+        $connection = $GLOBALS['config']['dbconnection'];
+        $connection->begin_transaction();
+        try {
+            $result = $action();
+            $connection->commit();
+            return $result;
+        } catch (\Throwable $thrown) {
+            $connection->rollback();
+            throw $thrown;
+        }
+    }
+
+    /**
      * @param list<int|string> $values
      * @return ?array<string, mixed>
      */
@@ -43,6 +74,12 @@ final class Database
     public static function ids(array $ids): string
     {
         return '(' . implode(',', array_map('intval', $ids ?: [-1])) . ')';
+    }
+
+    /** @param array<string, int|string> $row */
+    private static function assignments(array $row): string
+    {
+        return implode(' = ?, ', array_keys($row)) . ' = ?';
     }
 
     /** @param list<int|string> $values */

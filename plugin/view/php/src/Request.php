@@ -7,6 +7,23 @@ namespace PandoraPlaywright;
 /** The request's parameters, each held to its shape before anything uses it. */
 final class Request
 {
+    /** What `parameter` gives for one that is a list. */
+    public const LIST = '[]';
+
+    /** A parameter of one of the console's own pages, from where that page takes it. */
+    public static function parameter(string $name): string
+    {
+        $value = $_POST[$name] ?? $_GET[$name] ?? '';
+        return is_string($value) ? $value : self::LIST;
+    }
+
+    /** @return array<string, mixed> */
+    public static function json(string $name): array
+    {
+        $value = json_decode(self::parameter($name), true);
+        return is_array($value) ? $value : throw new Refusal('The request did not arrive whole. Try again.', 400);
+    }
+
     public static function text(string $name, string $pattern): string
     {
         $value = $_GET[$name] ?? '';

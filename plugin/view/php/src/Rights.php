@@ -78,10 +78,51 @@ final class Rights
         return self::mayManage($agent) && self::has('AW', $task->groupId);
     }
 
-    /** The right that the console's own extension uploader asks for. */
-    public static function mayChangeMenu(): bool
+    public static function anywhere(string $right): bool
     {
-        return (bool) \check_acl(Console::user(), 0, 'PM');
+        return (bool) \check_acl(Console::user(), 0, $right);
+    }
+
+    /** By the right that the console asks for an upload, with which one can run anything on the server. */
+    public static function isAdministrator(): bool
+    {
+        return self::anywhere('PM');
+    }
+
+    /** To open, save or try a task of the group. Without one, of any. */
+    public static function requireManaging(?int $groupId): void
+    {
+        if (!($groupId === null ? self::anywhere('AW') : self::has('AW', $groupId))) {
+            self::refuse("Opening or changing a Playwright task takes the right AW on the task's group.");
+        }
+    }
+
+    /** @param array{kind: string, name: string, value: string} $grant As in formats/task-form.ts. */
+    public static function requireGrant(array $grant): void
+    {
+        ['kind' => $kind, 'name' => $name, 'value' => $value] = $grant;
+        if ($kind === 'file') {
+            self::isAdministrator() || self::refuse("Only an administrator can name a file in \"$name\".");
+            return;
+        }
+        $from = $kind === 'credential' ? 'tcredential_store WHERE identifier' : 'talert_templates WHERE id';
+        $groupId = Database::row("SELECT id_group FROM $from = ?", [Console::stored($value)])['id_group'] ?? null;
+        if ($groupId === null || !\check_acl(Console::user(), $groupId, 'AR')) {
+            self::refuse("\"$name\" names a $kind that is gone, or on whose group you have no rights.");
+        }
+    }
+
+    /** For SQL: the groups on which the user has AW, and group 0, whose alerts and credentials are for everyone. */
+    public static function managedGroups(): string
+    {
+        return Database::ids([0, ...array_keys(\users_get_groups(Console::user(), 'AW', false, true))]);
+    }
+
+    /** Logged when the request ends, since the refusal may undo a transaction. */
+    private static function refuse(string $why): void
+    {
+        register_shutdown_function('db_pandora_audit', 'ACL Violation', "Refused: $why");
+        throw new Refusal($why, 403);
     }
 
     /** @return list<string> The md5 of each task's id. What is in group 0, All, anyone may see. */

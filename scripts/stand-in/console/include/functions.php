@@ -71,6 +71,11 @@ function db_pandora_audit(string $action, string $what): void
     stand_in_query('INSERT INTO audit VALUES (?, ?)', $GLOBALS['config']['id_user'], $what);
 }
 
+function ui_get_full_url(string $address): string
+{
+    return "http://{$_SERVER['HTTP_HOST']}/$address";
+}
+
 function __(string $text): string
 {
     return $text;

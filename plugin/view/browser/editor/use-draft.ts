@@ -1,0 +1,85 @@
+import { useEffect, useState } from 'preact/hooks';
+import { hrefOf } from '../address.ts';
+import type { Refusal } from '../api.ts';
+import { type Draft, editorApi, type Opened, type Origin } from './api.ts';
+import { draftOf, isSame, rebased } from './drafts.ts';
+import type { Comparison } from './versions.tsx';
+
+export interface Editing {
+  /** For a copy it has no task, since the copy is not one yet. */
+  opened: Opened;
+  origin: Origin;
+  draft: Draft;
+  isChanged: boolean;
+  isSaving: boolean;
+  savedAt?: number;
+  error?: string;
+  comparison?: Comparison;
+  /** Its `values` are added to the draft's. */
+  edit(change: Partial<Draft>): void;
+  save(draft: Draft): Promise<void>;
+  /** Reads the task's state anew. */
+  refresh(): void;
+  show(change: Pick<Editing, 'error' | 'comparison'>): void;
+}
+
+type State = Pick<Editing, 'opened' | 'origin' | 'draft' | 'isSaving' | 'savedAt' | 'error' | 'comparison'>;
+
+const CONFLICT = 409;
+
+function stateOf(opened: Opened, isCopy = false): State {
+  const [draft, origin] = [
+    draftOf(opened),
+    { task: opened.task?.id ?? ('' as const), revision: opened.revision, isCopy },
+  ];
+  const copy = { opened: { ...opened, task: null }, draft: { ...draft, name: `${draft.name} copy` } };
+  return { opened, origin, draft, isSaving: false, ...(isCopy && copy) };
+}
+
+export function useDraft(first: Opened, isCopy: boolean): Editing {
+  const [state, setState] = useState(() => stateOf(first, isCopy));
+  const { opened, origin, draft } = state;
+  const update = (change: Partial<State>): void => setState((last) => ({ ...last, ...change }));
+
+  const isChanged = !isSame(draft, draftOf(opened));
+  useEffect(() => {
+    const ask = (event: Event): void => void (isChanged && event.preventDefault());
+    addEventListener('beforeunload', ask);
+    return () => removeEventListener('beforeunload', ask);
+  }, [isChanged]);
+
+  /** Takes in a stored task, and keeps what has been typed since `base`. */
+  const adopt = (stored: Opened, base: Draft, more: Partial<State>): void =>
+    setState((last) => ({ ...stateOf(stored), draft: rebased(last.draft, base, draftOf(stored)), ...more }));
+
+  const save = async (sent: Draft): Promise<void> => {
+    if (state.isSaving) return;
+    update({ draft: sent, isSaving: true, error: undefined, savedAt: undefined });
+    try {
+      const saved = await editorApi.save(sent, origin);
+      history.replaceState({}, '', hrefOf({ edit: String(saved.task?.id) }));
+      adopt(saved, sent, { savedAt: saved.now });
+    } catch (thrown) {
+      const { message, status } = thrown as Refusal;
+      update({ isSaving: false, error: `Nothing was saved. ${message}` });
+      const theirs = status === CONFLICT && (await editorApi.open(origin.task).catch(() => undefined));
+      if (!theirs) return;
+      const error = `Nothing was saved. ${message} The draft now has what only they changed. Check the differences, and save again.`;
+      adopt(theirs, draftOf(opened), { error, comparison: { ...draftOf(theirs), title: 'what they saved' } });
+    }
+  };
+  const refresh = (): void =>
+    void editorApi.open(origin.task).then(
+      ({ task }) =>
+        task &&
+        opened.task &&
+        update({ opened: { ...opened, task: { ...opened.task, state: task.state, paused: task.paused } } }),
+      () => location.assign(hrefOf({ tasks: 'all' })),
+    );
+  const edit = (change: Partial<Draft>): void =>
+    setState((last) => ({
+      ...last,
+      draft: { ...last.draft, ...change, values: { ...last.draft.values, ...change.values } },
+    }));
+  return { ...state, isChanged, edit, save, refresh, show: update };
+}
