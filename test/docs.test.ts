@@ -11,15 +11,13 @@ const PAGES = [
 ];
 
 function referenceRow([key, setting]: [string, Setting]) {
-  const flag = `${setting.default ? 'on' : 'off'}${setting.wizardDefault ? '; on in the wizard' : ''}`;
+  const flag = `${setting.default ? 'on' : 'off'}${setting.tickedInWizard ? '; on in the wizard' : ''}`;
   const choices = 'choices' in setting ? ` One of ${setting.choices.join(', ')}.` : '';
   const range = 'range' in setting ? ` From ${setting.range.join(' to ')}.` : '';
   return [
     key,
     setting.macro,
-    setting.type === 'flag'
-      ? flag
-      : `${String(setting.default) || 'empty'}${setting.wizardDefault ? `; ${setting.wizardDefault} in the wizard` : ''}`,
+    setting.type === 'flag' ? flag : `${String(setting.default) || 'empty'}`,
     setting.help + choices + range,
   ];
 }

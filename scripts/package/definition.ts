@@ -77,7 +77,7 @@ function defaults(exampleTest: string): IniEntry[] {
 
 /** Always text: an upgrade adds a `false` default to older tasks as empty. */
 function startingValue(setting: Setting): string {
-  const value = setting.wizardDefault ?? setting.default;
+  const value = setting.tickedInWizard ?? setting.default;
   return String(typeof value === 'boolean' ? Number(value) : value);
 }
 

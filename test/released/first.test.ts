@@ -12,7 +12,7 @@ import { auditEnrichment } from '../../plugin/report/audit.ts';
 import { md5 } from '../../plugin/report/identity.ts';
 import { StateStore } from '../../plugin/state/store.ts';
 import { openPassword } from '../../plugin/task/password.ts';
-import { DEFAULT_ROOTS } from '../../plugin/task/roots.ts';
+import { DEFAULT_ROOTS, USUAL_DEBUG_DIRECTORY } from '../../plugin/task/roots.ts';
 import { SETTINGS } from '../../plugin/task/settings.ts';
 import { sshTarget } from '../../plugin/task/ssh-target.ts';
 import { readTask } from '../../plugin/task/task.ts';
@@ -33,10 +33,14 @@ function restore(path: string, name = '.'): string {
   return dir;
 }
 
-test('a task is read as it was, and each setting keeps its default and its macro', async () => {
+test("a task is read as it was, and each setting keeps its macro, and its default or the wizard's", async () => {
   const { settings, env, defaults, macros } = json('task-as-read.json');
   expect(await taskIn(fixture('task.json'))).toMatchObject({ settings, env, fault: undefined, warnings: [] });
-  expect((await taskIn()).settings).toMatchObject(defaults);
+  expect((await taskIn()).settings).toMatchObject({
+    ...defaults,
+    page_metrics: true,
+    debug_directory: USUAL_DEBUG_DIRECTORY,
+  });
   expect(Object.fromEntries(Object.entries(SETTINGS).map(([key, { macro }]) => [key, macro]))).toMatchObject(macros);
 });
 

@@ -39,9 +39,9 @@ export function spawnMonitor(
   return { ...running, task, stateDir };
 }
 
-/** Writes a task's JSON, on the full test image and with no queue, and returns its path. */
+/** Writes a task's JSON, on the full test image, with no queue and asking no registry, and returns its path. */
 export function writeConf(settings: object = {}): string {
-  const conf = JSON.stringify({ docker_image: FULL_IMAGE, max_concurrent: 100, ...settings });
+  const conf = JSON.stringify({ docker_image: FULL_IMAGE, max_concurrent: 100, pull_image: false, ...settings });
   return join(writeTree({ 'conf.json': conf }), 'conf.json');
 }
 

@@ -23,7 +23,7 @@ export function testPull(current: () => PullingEngine): void {
     const { host, network, docker, reach } = current();
     const registry = await startImageRegistry();
     const image = `${REGISTRY}/shop:${randomUUID()}`;
-    const base = { ...(await reach?.()), docker_image: image, pull_image: true };
+    const base = { ...(await reach?.()), docker_image: image, pull_image: undefined };
     const options = { stateDir: tempDir(), env: { DOCKER_HOST: host } };
     const run = (settings = {}, under?: string[]) =>
       monitor(`test('t', () => {});`, { ...base, ...settings }, { ...options, under });
@@ -40,7 +40,7 @@ export function testPull(current: () => PullingEngine): void {
     await build();
     await docker('push', image);
     await docker('rmi', image);
-    expect((await run({ pull_image: undefined })).summary.Remedy).toContain('Set pull_image');
+    expect((await run({ pull_image: false })).summary.Remedy).toContain('Set pull_image');
 
     const resume = registry.stallAfter(3e6);
     await waitFor('the progress to be told', async () => {

@@ -11,7 +11,6 @@ import type { Report } from '../../report/agent.ts';
 import { agentOf, taskId } from '../../report/identity.ts';
 import { shownRun } from '../../report/shown-run.ts';
 import { insideRoot, USUAL_DEBUG_DIRECTORY } from '../../task/roots.ts';
-import { SETTINGS } from '../../task/settings.ts';
 import type { Task } from '../../task/task.ts';
 import { STORE_FOLDER } from '../../view/formats/kept-runs.ts';
 import { type HeldFolder, openDebugFolder } from './debug-folder.ts';
@@ -126,7 +125,7 @@ export function monitorEvidence(task: Task, { redactor, trace }: Pick<Scope, 're
 }
 
 function debugExport({ name, roots, settings: { debug_directory: typed } }: Task): Places {
-  const own = SETTINGS.debug_directory.default;
+  const own = '_taskid_';
   const written = typed.replace(/\/+$/, '') === USUAL_DEBUG_DIRECTORY ? own : typed;
   const directory = written.replaceAll('_taskid_', taskId(name));
   try {

@@ -7,8 +7,8 @@ interface Described {
   label: string;
   /** The wizard's tip and the reference's description. */
   help: string;
-  /** What the wizard starts with, where that is not the value of an absent key. */
-  wizardDefault?: boolean | string;
+  /** A box that says how the wizard stores a value, and so is ticked there though a task file would not set it. */
+  tickedInWizard?: true;
   /** Zero or less asks for the default, as with the vendor's plugin. */
   zeroIsDefault?: boolean;
   /** Spaces at either end are part of the value. */
@@ -38,7 +38,7 @@ export function number(fallback: number, range: readonly [number, number], descr
   return { type: 'number', default: fallback, range, ...described };
 }
 
-export function flag(described: Described): FlagSetting {
+export function flag(described: Described & { default?: true }): FlagSetting {
   return { type: 'flag', default: false, ...described };
 }
 

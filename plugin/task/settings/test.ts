@@ -13,7 +13,7 @@ export const TEST_SETTINGS = {
     macro: '_pullImage_',
     label: 'Pull image',
     help: 'Pulls the image if the worker lacks it. An image that is there is never replaced.',
-    wizardDefault: true,
+    default: true,
   }),
   browser_width: integer(1920, [1, 16_384], {
     macro: '_browserWidth_',
@@ -30,7 +30,7 @@ export const TEST_SETTINGS = {
   global_timeout: number(30, [0, 3600], {
     macro: '_globalTimeout_',
     label: 'Test timeout',
-    help: 'Seconds that each test may take; 0 is no limit. Keep the timeout of the task itself well above it.',
+    help: 'Seconds that each test may take; 0 is no limit.',
   }),
   full_report: flag({
     macro: '_fullReport_',
@@ -51,13 +51,13 @@ export const TEST_SETTINGS = {
     macro: '_pageMetrics_',
     label: 'Page metrics',
     help: 'Adds load times, Web Vitals, request counts and the days left on the certificate.',
-    wizardDefault: true,
+    default: true,
   }),
   auto_phases: flag({
     macro: '_autoPhases_',
     label: 'Automatic phases',
     help: 'Gives a test with no steps, such as a recording, a phase for each page that it visits.',
-    wizardDefault: true,
+    default: true,
   }),
 
   variables: lines({
@@ -125,7 +125,7 @@ export const TEST_SETTINGS = {
   run_timeout: number(3600, [1, 3600], {
     macro: '_runTimeout_',
     label: 'Run timeout',
-    help: 'Seconds for the whole run. It always ends before the timeout of the task itself.',
+    help: 'Seconds for the whole run, with its wait for a place on the worker.',
   }),
   active_hours: lines({
     macro: '_activeHours_',
@@ -155,11 +155,10 @@ export const DEBUG_SETTINGS = {
     label: 'Debug',
     help: 'Keeps the trace, video and screenshot of the failed tests of the latest run on the Pandora server.',
   }),
-  debug_directory: text('_taskid_', {
+  // The console view of the vendor's plugin finds evidence only by an absolute path.
+  debug_directory: text(USUAL_DEBUG_DIRECTORY, {
     macro: '_debugDirectory_',
     label: 'Debug directory',
     help: 'A folder under the debug root. _taskid_ stands for the md5 of the task.',
-    // The console view of the vendor's plugin finds evidence only by an absolute path.
-    wizardDefault: USUAL_DEBUG_DIRECTORY,
   }),
 } as const;

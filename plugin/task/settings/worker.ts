@@ -15,7 +15,7 @@ export const WORKER_SETTINGS = {
   agent_prefix: text('', {
     macro: '_prefixAgents_',
     label: 'Agent prefix',
-    help: 'Goes before each test title, so that two tasks with the same titles get different agents.',
+    help: 'Goes before each test title, in the name of its agent.',
     verbatim: true,
   }),
   locations: lines({
@@ -56,7 +56,7 @@ export const WORKER_SETTINGS = {
     macro: '_sshPasswordEncrypt_',
     label: 'Encrypt password',
     help: 'The password is stored as password_encrypter seals it.',
-    wizardDefault: true,
+    tickedInWizard: true,
   }),
   ssh_credential: text('', {
     macro: '_sshCredential_',

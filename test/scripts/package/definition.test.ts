@@ -69,7 +69,7 @@ phpTest('the wizard has one field for each setting, and one for the test', () =>
 
 phpTest.each(Object.entries<Setting>(SETTINGS))('the field for %s agrees with the settings table', (key, setting) => {
   const field = fields.find(({ macro }) => macro === setting.macro);
-  const start = setting.wizardDefault ?? setting.default;
+  const start = setting.tickedInWizard ?? setting.default;
   expect(field).toMatchObject({ name: setting.label, tip: expect.stringContaining(setting.help) });
   expect(field?.type === 'checkbox').toBe(setting.type === 'flag');
   expect(app.default_value[setting.macro]).toBe(start === true ? '1' : start === false ? '0' : String(start));
