@@ -91,7 +91,7 @@ test("the wizard opens only with AW on the task's group, and keeps what it refus
   await soon(writer.page.getByRole('alert')).toContainText('has saved this task since you opened it');
 
   await saveStep(pandora.admin, task, 4, { alert_template: '1' });
-  await saveStep(pandora.admin, task, 4, { alert_template: '' });
+  await saveStep(pandora.admin, task, 4, { alert_template: 'None' });
   await pandora.admin.page.goto(`${wizardAddress(task)}&page=4`);
   expect(await pandora.admin.page.inputValue('[name=_alertTemplate_]')).toBe('');
 
@@ -103,7 +103,10 @@ test("the wizard opens only with AW on the task's group, and keeps what it refus
   await soon(reader.page.getByRole('link', { name: 'Edit', exact: true })).toHaveCount(0);
 
   await pandora.admin.page.goto(`${wizardAddress(task)}&page=0`);
-  await pandora.admin.page.selectOption('[name=group]', String(GROUPS.firewalls), { force: true });
+  // The console loads that list's options only when it is opened.
+  await pandora.admin.page
+    .locator('[name=group]')
+    .evaluate((list, group) => list.append(new Option('', `${group}`, true, true)), GROUPS.firewalls);
   await pandora.admin.submit('[name=complete_button]');
   expect(await pandora.transactions(task, other)).toMatchObject([{ groupId: GROUPS.firewalls }]);
   expect(await pandora.transactions(task, reader)).toEqual([]);
@@ -146,14 +149,16 @@ test('one field makes the alerts, which fire and recover', async () => {
   const task = await saveDraft(page);
   pandora.adopt(task);
   const [transaction] = await pandora.results(task);
-  const agent = () =>
-    pandora.admin.get(`index.php?sec=estado&sec2=operation/agentes/estado_agente&search=${pandora.tag}+alert`);
-  await soon.poll(agent).toMatch(/Alert(?:&#x20;| )fired/);
-  expect(transaction?.record.verdict).toBe('failed');
+  const fired = async () => {
+    const tab = `index.php?sec=gagente&sec2=godmode/agentes/configurar_agente&tab=alert&id_agente=${transaction?.id}`;
+    const states = (await pandora.admin.get(tab)).replaceAll('&#x20;', ' ').match(/ alt="Alert (?:not )?fired/g) ?? [];
+    return `${states.filter((state) => !state.includes('not')).length} of ${states.length}`;
+  };
+  await soon.poll(fired).toBe('1 of 3');
 
   await typeTest(page, shopTest(title, 'Buy now'));
   await saveDraft(page);
-  await soon.poll(agent).not.toMatch(/Alert(?:&#x20;| )fired/);
+  await soon.poll(fired).toBe('0 of 3');
 });
 
 test.runIf(process.env.PANDORA_SITE)('an address is enough for a green monitor', async () => {

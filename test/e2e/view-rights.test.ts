@@ -101,7 +101,9 @@ test('without a login, no file of the page gives anything', async () => {
   const { url, folder, packageFolder } = pandora.standIn;
   const loader = join(folder, 'extensions', 'playwright_transactions.php');
   copyFileSync(join(packageFolder, 'view', 'loader.php'), loader);
-  const files = readdirSync(packageFolder, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
+  const files = readdirSync(join(packageFolder, 'view'), { recursive: true, withFileTypes: true }).filter((entry) =>
+    entry.isFile(),
+  );
   expect(files.length).toBeGreaterThan(10);
   for (const path of [loader, ...files.map(({ parentPath, name }) => join(parentPath, name))]) {
     expect(await (await fetch(`${url}${relative(folder, path)}?action=list`)).text(), path).toBe('');

@@ -43,7 +43,8 @@ export interface Opened extends Pick<Draft, 'values' | 'alert'> {
   servers: Choice[];
   /** By the `select_data` of the fields that offer them. */
   lists: Record<string, Choice<number | string>[]>;
-  now: number;
+  /** In the answer to a save. */
+  savedAt?: number;
 }
 
 /** A stored format. Its values lack the secrets. */

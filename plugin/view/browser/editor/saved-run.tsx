@@ -17,7 +17,7 @@ export function SavedRun({ task, savedAt }: { task: ManagedTask; savedAt: number
   const now = data?.now ?? savedAt;
   const fresh = (data?.agents ?? [])
     .map((agent) => transactionOf(agent, now))
-    .filter(({ latest }) => (latest?.at ?? 0) > savedAt);
+    .filter(({ latest }) => (latest?.began ?? 0) > savedAt);
   const isWaiting = fresh.length === 0 && !task.paused && now - savedAt < PATIENCE_MS;
   useEffect(() => {
     const timer = isWaiting ? setInterval(reload, POLL_MS) : undefined;

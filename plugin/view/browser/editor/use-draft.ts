@@ -26,6 +26,7 @@ export interface Editing {
 type State = Pick<Editing, 'opened' | 'origin' | 'draft' | 'isSaving' | 'savedAt' | 'error' | 'comparison'>;
 
 const CONFLICT = 409;
+const KEEP_ALIVE_MS = 120_000;
 
 function stateOf(opened: Opened, isCopy = false): State {
   const [draft, origin] = [
@@ -48,6 +49,9 @@ export function useDraft(first: Opened, isCopy: boolean): Editing {
     return () => removeEventListener('beforeunload', ask);
   }, [isChanged]);
 
+  // Typing makes no request, and an idle logout would cost the draft.
+  useEffect(() => void editorApi.tasks().catch(() => {}), [Math.floor(Date.now() / KEEP_ALIVE_MS)]);
+
   /** Takes in a stored task, and keeps what has been typed since `base`. */
   const adopt = (stored: Opened, base: Draft, more: Partial<State>): void =>
     setState((last) => ({ ...stateOf(stored), draft: rebased(last.draft, base, draftOf(stored)), ...more }));
@@ -58,7 +62,7 @@ export function useDraft(first: Opened, isCopy: boolean): Editing {
     try {
       const saved = await editorApi.save(sent, origin);
       history.replaceState({}, '', hrefOf({ edit: String(saved.task?.id) }));
-      adopt(saved, sent, { savedAt: saved.now });
+      adopt(saved, sent, { savedAt: saved.savedAt });
     } catch (thrown) {
       const { message, status } = thrown as Refusal;
       update({ isSaving: false, error: `Nothing was saved. ${message}` });

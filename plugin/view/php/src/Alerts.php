@@ -121,22 +121,37 @@ final class Alerts
     /** Gives each task's agents the alerts that they lack. A paused or manual task is meant to be silent. */
     public static function cover(): void
     {
-        $wanted = 'trecon_task task
-            JOIN tdiscovery_apps_tasks_macros v ON v.id_task = task.id_rt AND v.macro = ? AND v.value != \'\'
-            JOIN talert_templates t ON t.id = v.value AND t.description = ?
-            JOIN ' . Task::agentsTable() . ' r ON r.task = MD5(task.id_rt)
-            JOIN tagente_modulo m ON m.id_agente = r.id_agente AND m.nombre = ? AND NOT m.delete_pending
-            LEFT JOIN talert_template_modules am
-                ON am.id_agent_module = m.id_agente_modulo AND am.id_alert_template = t.id';
         foreach (self::KINDS as $macro => $kind) {
-            $values = [$macro, self::description($macro), Console::stored($kind['module'])];
-            $isOff = $kind['type'] === 'unknown' ? '(task.disabled OR task.interval_sweep = 0)' : 'FALSE';
-            Database::change(
-                "INSERT IGNORE INTO talert_template_modules (id_agent_module, id_alert_template)
-                SELECT m.id_agente_modulo, t.id FROM $wanted WHERE am.id IS NULL AND NOT $isOff",
-                $values,
+            $byTask = array_column(Database::rows(
+                'SELECT MD5(task.id_rt) AS task, t.id, task.disabled OR task.interval_sweep = 0 AS is_silent
+                FROM trecon_task task JOIN tdiscovery_apps_tasks_macros v ON v.id_task = task.id_rt AND v.macro = ?
+                    JOIN talert_templates t ON t.id = CAST(v.value AS UNSIGNED) WHERE t.description = ?',
+                [$macro, self::description($macro)],
+            ), null, 'task');
+            $modules = $byTask === [] ? [] : Database::rows(
+                'SELECT r.task, m.id_agente_modulo AS id, GROUP_CONCAT(am.id_alert_template) AS templates
+                FROM ' . Task::agentsTable() . ' r JOIN tagente_modulo m USING (id_agente)
+                    LEFT JOIN talert_template_modules am ON am.id_agent_module = m.id_agente_modulo
+                WHERE m.nombre = ? AND NOT m.delete_pending GROUP BY m.id_agente_modulo, r.task',
+                [Console::stored($kind['module'])],
             );
-            Database::change("DELETE am FROM $wanted WHERE $isOff", $values);
+            foreach ($modules as $module) {
+                $template = $byTask[$module['task']] ?? null;
+                if ($template !== null) {
+                    self::assign($template['id'], $module, $kind['type'] !== 'unknown' || !$template['is_silent']);
+                }
+            }
+        }
+    }
+
+    /** @param array{id: int, templates: ?string} $module */
+    private static function assign(int $template, array $module, bool $isWanted): void
+    {
+        if ($isWanted !== in_array((string) $template, explode(',', $module['templates'] ?? ''), true)) {
+            $sql = $isWanted
+                ? 'INSERT IGNORE INTO talert_template_modules SET id_agent_module = ?, id_alert_template = ?'
+                : 'DELETE FROM talert_template_modules WHERE id_agent_module = ? AND id_alert_template = ?';
+            Database::change($sql, [$module['id'], $template]);
         }
     }
 

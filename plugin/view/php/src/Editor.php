@@ -101,7 +101,6 @@ final class Editor
                 'credentials.custom' => self::choices("SELECT identifier AS id, identifier AS name
                     FROM tcredential_store WHERE product = 'CUSTOM' AND $inGroups"),
             ],
-            'now' => Transactions::now(),
         ];
     }
 
@@ -138,11 +137,12 @@ final class Editor
             return $saved;
         };
         Versions::prepare();
+        $savedAt = Transactions::now();
         $saved = $task && !$draft['isCopy'] ? TaskForm::locked($task->id, $change) : Database::transaction($create);
         if ($saved->state === 'idle') {
             $saved->force();
         }
-        return self::open($saved);
+        return self::open($saved) + ['savedAt' => $savedAt];
     }
 
     /** @param array<string, mixed> $draft */

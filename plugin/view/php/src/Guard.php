@@ -40,7 +40,8 @@ final class Guard
     private static function namedTasks(): array
     {
         $tasks = [];
-        foreach (['id_task', 'task', 'force'] as $name) {
+        $inList = Request::parameter('wiz') === 'tasklist' ? ['force'] : [];
+        foreach (['id_task', 'task', ...$inList] as $name) {
             $id = Request::parameter($name);
             // The console would read a list, or a text with %, as many tasks.
             if (str_contains($id, '%') || str_starts_with($id, '!') || $id === Request::LIST) {

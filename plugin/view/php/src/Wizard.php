@@ -13,6 +13,9 @@ final class Wizard
     /** No form shows this macro, and it is empty in every task but a trial. */
     private const UNUSED = Trials::MACRO;
 
+    /** The console's lists hide an option whose value is empty, so a choice could never be undone. */
+    private const NONE = '(none)';
+
     private string $refusal = '';
 
     /** @var array<string, string> What was typed and refused, to be shown again. */
@@ -64,7 +67,11 @@ final class Wizard
             foreach ($form->open()->answer['fields'] as $field) {
                 if (in_array($field['macro'], $named, true)) {
                     $value = Request::parameter($field['macro']);
-                    $typed[$field['macro']] = $field['type'] === 'checkbox' ? (string) (int) $value : $value;
+                    $typed[$field['macro']] = match ($field['type']) {
+                        'checkbox' => (string) (int) $value,
+                        'select' => $value === self::NONE ? '' : $value,
+                        default => $value,
+                    };
                 }
                 if (isset($typed[$field['macro']]) && empty($field['sealed'])) {
                     $this->unsaved[$field['macro']] = $typed[$field['macro']];
@@ -105,7 +112,9 @@ final class Wizard
 
     private function mended(string $html, TaskForm $form): string
     {
-        foreach ($form->answer['fields'] as ['macro' => $macro, 'type' => $type]) {
+        foreach ($form->answer['fields'] as $field) {
+            $macro = $field['macro'];
+            $type = is_string($field['select_data'] ?? null) ? 'list' : $field['type'];
             $at = strpos($html, " name=\"$macro\"");
             if ($at !== false) {
                 $shown = $this->unsaved[$macro] ?? $form->answer['values'][$macro];
@@ -141,7 +150,7 @@ final class Wizard
             // A browser drops one line end at the start, and cuts a pasted text to `maxlength` without a word.
             'textarea' => $replaceAfter('>', "\n$escaped"),
             'string' => preg_replace('/^([^>]*) maxlength="255"/', '$1', $replaceAfter(' value="', $escaped)),
-            'select' => preg_replace('/^([^>]*>)(?!<option value="")/', '$1<option value="">None</option>', $html),
+            'list' => preg_replace('/>/', '><option value="' . self::NONE . '">None</option>', $html, 1),
             default => $html,
         };
     }
