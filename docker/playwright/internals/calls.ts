@@ -44,8 +44,8 @@ export function onCall(interceptor: Interceptor): boolean {
 
 function hook(): boolean {
   const connection = runningPlaywright<{ _connection?: Connection }>('playwright-core')?._connection;
-  // From the prototype, since a worker that is kept between runs may still have the last run's hook on the object.
-  const send = (Object.getPrototypeOf(connection ?? {}) as Connection).sendMessageToServer;
+  // A worker that is kept between runs watches these calls too, and takes this hook off after each run.
+  const send = connection?.sendMessageToServer;
   if (typeof send !== 'function' || !connection) return false;
   connection.sendMessageToServer = (...args) => {
     const [target, method, params = {}, about] = args;
