@@ -2,8 +2,8 @@ import type { JSX } from 'preact';
 import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import { clock, clockSeconds, count, dayAndClock, duration, moment } from '../format.ts';
 import { type Bucket, bucketsOf, notableRun } from '../model/buckets.ts';
+import type { TransactionInRange } from '../model/in-range.ts';
 import type { Run } from '../model/run.ts';
-import type { Story } from '../model/story.ts';
 import { drawPlot } from './plot.ts';
 
 /** As many as styles/theme.css has colours for. Further steps count as outside them. */
@@ -24,20 +24,26 @@ export function Swatch({ step }: { step?: number }): JSX.Element {
   );
 }
 
-export function Chart({ story, onPick }: { story: Story; onPick: (run: Run) => void }): JSX.Element {
+export function Chart({
+  transaction,
+  onPick,
+}: {
+  transaction: TransactionInRange;
+  onPick: (run: Run) => void;
+}): JSX.Element {
   const holder = useRef<HTMLDivElement>(null);
   const width = useWidth(holder);
   const [pointed, setPointed] = useState<{ index: number; x: number }>();
-  const names = useMemo(() => story.steps.slice(0, MAX_STACKED).map(({ name }) => name), [story]);
+  const names = useMemo(() => transaction.steps.slice(0, MAX_STACKED).map(({ name }) => name), [transaction]);
   const buckets = useMemo(
-    () => (width > 0 ? bucketsOf(story.runs, names, story.now, width / PIXELS_PER_BAR) : []),
-    [story, names, width],
+    () => (width > 0 ? bucketsOf(transaction.runs, names, transaction.now, width / PIXELS_PER_BAR) : []),
+    [transaction, names, width],
   );
   useLayoutEffect(() => {
     if (!holder.current || buckets.length === 0) return undefined;
     const plot = drawPlot(holder.current, {
       buckets,
-      spans: story.timeline.spans,
+      spans: transaction.timeline.spans,
       steps: names.length,
       width,
       onPoint: setPointed,

@@ -2,23 +2,23 @@ import type { JSX } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import type { Address } from '../address.ts';
 import { api } from '../api.ts';
+import type { TransactionInRange } from '../model/in-range.ts';
 import { type Run, readRecord } from '../model/run.ts';
-import type { Story } from '../model/story.ts';
 import { Link } from '../parts/link.tsx';
 import { Empty, LoadState } from '../parts/states.tsx';
 import { useLive } from '../use-live.ts';
 import { KeptRun } from './kept-run.tsx';
 
 interface Props {
-  story: Story;
+  transaction: TransactionInRange;
   address: Address;
-  /** Loads the story again. */
+  /** Loads the transaction again. */
   reload(): void;
 }
 
 /** The run that the address names, or else the latest. */
-export function ChosenRun({ story, address, reload }: Props): JSX.Element {
-  const { known, latest } = story;
+export function ChosenRun({ transaction, address, reload }: Props): JSX.Element {
+  const { known, latest } = transaction;
   const wanted = address.run ?? String(latest?.at);
   const index = known.findIndex(({ at }) => String(at) === wanted);
   const run = known[index];
@@ -47,19 +47,22 @@ export function ChosenRun({ story, address, reload }: Props): JSX.Element {
           {isLatest ? <span>Latest</span> : <Link to={{ ...address, run: undefined }}>Latest</Link>}
         </nav>
       </header>
-      {run && <KeptRun key={run.at} story={story} run={run} address={address} onDeleted={reload} />}
-      {!run && address.run && <OutsideRange key={address.run} story={story} address={address} reload={reload} />}
+      {run && <KeptRun key={run.at} transaction={transaction} run={run} address={address} onDeleted={reload} />}
+      {!run && address.run && (
+        <OutsideRange key={address.run} transaction={transaction} address={address} reload={reload} />
+      )}
       {!run && !address.run && <Empty title="No run yet">Its result appears here when the task has run.</Empty>}
     </section>
   );
 }
 
 /** An address in a ticket outlasts the range that it was copied with. */
-function OutsideRange({ story, address, reload }: Props): JSX.Element {
+function OutsideRange({ transaction, address, reload }: Props): JSX.Element {
   const at = address.run ?? '';
-  const live = useLive(at, async () => ({ run: readRecord((await api.run(story.agent.name, at)) ?? '') }));
+  const live = useLive(at, async () => ({ run: readRecord((await api.run(transaction.agent.name, at)) ?? '') }));
   if (!live.data) return <LoadState live={live} what="the run" />;
-  if (live.data.run) return <KeptRun story={story} run={live.data.run} address={address} onDeleted={reload} />;
+  if (live.data.run)
+    return <KeptRun transaction={transaction} run={live.data.run} address={address} onDeleted={reload} />;
   return (
     <Empty title="That run's record is gone">
       Pandora purges text after 7 days, unless it is set otherwise. A longer range may still show the run's times.

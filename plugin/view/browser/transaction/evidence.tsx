@@ -2,11 +2,11 @@ import type { ComponentChildren, JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { fileUrl } from '../api.ts';
 import { moment } from '../format.ts';
+import type { TransactionInRange } from '../model/in-range.ts';
 import type { Run } from '../model/run.ts';
-import type { Story } from '../model/story.ts';
 
 interface Props {
-  story: Pick<Story, 'agent' | 'mayManage'>;
+  transaction: Pick<TransactionInRange, 'agent' | 'mayManage'>;
   run: Run;
 }
 
@@ -21,10 +21,10 @@ export function mayHaveScreenshot({ screenshot, files, rebuilt, verdict }: Run):
   return Boolean(screenshot || files?.includes('screenshot') || (rebuilt && verdict === 'failed'));
 }
 
-export function Screenshot({ story, run, lastGood }: Props & { lastGood?: true }): JSX.Element {
+export function Screenshot({ transaction, run, lastGood }: Props & { lastGood?: true }): JSX.Element {
   const [missing, setMissing] = useState(!mayHaveScreenshot(run));
   if (missing) return <div class="screenshot none">No screenshot is kept</div>;
-  const url = fileUrl(story.agent.name, run.at, lastGood ? 'last-good' : 'screenshot');
+  const url = fileUrl(transaction.agent.name, run.at, lastGood ? 'last-good' : 'screenshot');
   const alt = lastGood ? 'The same step in the last good run' : `The page as it failed, ${moment(run.at)}`;
   return (
     <a class="screenshot" href={url} target="_blank" rel="noopener" title="Open at full size">
@@ -33,16 +33,18 @@ export function Screenshot({ story, run, lastGood }: Props & { lastGood?: true }
   );
 }
 
-export function EvidenceLinks({ story, run, children }: Props & { children?: ComponentChildren }): JSX.Element {
+export function EvidenceLinks({ transaction, run, children }: Props & { children?: ComponentChildren }): JSX.Element {
   const kept = LINKS.filter(({ kind }) => run.files?.includes(kind));
   return (
     <p class="evidence">
-      {kept.length > 0 && !story.mayManage && <span class="muted">Trace and video: for those who may manage it.</span>}
-      {(story.mayManage ? kept : []).map(({ kind, label, hint }) => (
+      {kept.length > 0 && !transaction.mayManage && (
+        <span class="muted">Trace and video: for those who may manage it.</span>
+      )}
+      {(transaction.mayManage ? kept : []).map(({ kind, label, hint }) => (
         <a
           key={kind}
           class="button small"
-          href={fileUrl(story.agent.name, run.at, kind)}
+          href={fileUrl(transaction.agent.name, run.at, kind)}
           title={hint}
           {...(kind === 'trace' ? { download: 'trace.zip' } : { target: '_blank' })}
         >

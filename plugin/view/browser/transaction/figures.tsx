@@ -1,12 +1,16 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { count, duration, percent, span } from '../format.ts';
+import type { TransactionInRange } from '../model/in-range.ts';
 import { RANGES } from '../model/range.ts';
 import { stateOf } from '../model/run.ts';
-import type { Story } from '../model/story.ts';
 import { availabilityOf } from '../model/timeline.ts';
 import { TimelineBar, TimelineKey } from '../parts/timeline-bar.tsx';
 
-export function Figures({ story: { spent, speed, timeline, runs, range, incidents } }: { story: Story }): JSX.Element {
+export function Figures({
+  transaction: { spent, speed, timeline, runs, range, incidents },
+}: {
+  transaction: TransactionInRange;
+}): JSX.Element {
   const [{ up: upMs = 0, down: downMs = 0 }, { medianMs, p95Ms }] = [spent, speed];
   const amount = (state: string): number => runs.filter((run) => stateOf(run) === state).length;
   const leftOutMs = RANGES[range].ms - upMs - downMs;

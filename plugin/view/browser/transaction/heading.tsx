@@ -3,7 +3,7 @@ import { useLayoutEffect, useRef } from 'preact/hooks';
 import { hrefOf } from '../address.ts';
 import { DeleteRetired } from '../editor/task-actions.tsx';
 import { span } from '../format.ts';
-import type { Story } from '../model/story.ts';
+import type { TransactionInRange } from '../model/in-range.ts';
 import { Badge } from '../parts/badge.tsx';
 import { Since } from '../parts/since.tsx';
 import { setup } from '../setup.ts';
@@ -11,8 +11,14 @@ import { useRunNow } from './use-run-now.ts';
 
 const AGENT = 'index.php?sec=estado&sec2=operation/agentes/ver_agente&id_agente=';
 
-export function Heading({ story, onResult }: { story: Story; onResult: () => void }): JSX.Element {
-  const { agent, title, condition, latest, task, now } = story;
+export function Heading({
+  transaction,
+  onResult,
+}: {
+  transaction: TransactionInRange;
+  onResult: () => void;
+}): JSX.Element {
+  const { agent, title, condition, latest, task, now } = transaction;
   const runNow = useRunNow(agent.name, latest?.at, onResult);
   const heading = useRef<HTMLHeadingElement>(null);
   // The link that led here is gone, and the keyboard's place with it.
@@ -35,17 +41,17 @@ export function Heading({ story, onResult }: { story: Story; onResult: () => voi
           {title}
         </h1>
         <p>
-          <Badge condition={condition} /> <Since transaction={story} now={now} />
+          <Badge condition={condition} /> <Since transaction={transaction} now={now} />
         </p>
         <p class="muted">{facts.filter(Boolean).join(' · ')}</p>
       </div>
       <div class="actions">
-        {!setup.agent && story.mayOpenAgent && (
+        {!setup.agent && transaction.mayOpenAgent && (
           <a class="button" href={AGENT + agent.id} target="_top">
             Agent
           </a>
         )}
-        {story.mayManage && isLeftOver && <DeleteRetired agent={agent.name} title={title} />}
+        {transaction.mayManage && isLeftOver && <DeleteRetired agent={agent.name} title={title} />}
         {task && (
           <>
             <a class="button" href={hrefOf({ edit: String(task.id) })} target="_top">

@@ -2,10 +2,10 @@ import type { JSX } from 'preact';
 import type { Address } from '../address.ts';
 import { count, moment } from '../format.ts';
 import { SAME_RUN_MS } from '../model/from-modules.ts';
+import type { TransactionInRange } from '../model/in-range.ts';
 import { RANGES } from '../model/range.ts';
 import { type Run, stateOf } from '../model/run.ts';
 import { pageOf } from '../model/selection.ts';
-import type { Story } from '../model/story.ts';
 import type { Incident } from '../model/timeline.ts';
 import { Badge } from '../parts/badge.tsx';
 import { IncidentLength } from '../parts/incident-length.tsx';
@@ -16,14 +16,14 @@ import { Empty } from '../parts/states.tsx';
 import { EvidenceLinks, mayHaveScreenshot, Screenshot } from './evidence.tsx';
 
 interface Props {
-  story: Story;
+  transaction: TransactionInRange;
   address: Address;
 }
 
 const PAGE_SIZE = 5;
 
-export function Incidents({ story, address }: Props): JSX.Element {
-  const { incidents, range } = story;
+export function Incidents({ transaction, address }: Props): JSX.Element {
+  const { incidents, range } = transaction;
   const page = pageOf(incidents, PAGE_SIZE, address.ip);
   return (
     <section class="card" aria-labelledby="incidents">
@@ -37,7 +37,7 @@ export function Incidents({ story, address }: Props): JSX.Element {
       )}
       <ol class="incidents">
         {page.items.map((incident) => (
-          <IncidentRow key={incident.from} incident={incident} story={story} address={address} />
+          <IncidentRow key={incident.from} incident={incident} transaction={transaction} address={address} />
         ))}
       </ol>
       <Pager page={page} of="incidents" to={(ip) => ({ ...address, ip })} />
@@ -45,9 +45,9 @@ export function Incidents({ story, address }: Props): JSX.Element {
   );
 }
 
-function IncidentRow({ incident, story, address }: Props & { incident: Incident }): JSX.Element {
+function IncidentRow({ incident, transaction, address }: Props & { incident: Incident }): JSX.Element {
   const { from, to, retired, runs, error, earlierMs } = incident;
-  const failures = failuresOf(incident, story);
+  const failures = failuresOf(incident, transaction);
   const [first, last] = [failures[0], failures.at(-1)];
   const pictured = failures.find((run) => !run.rebuilt && mayHaveScreenshot(run)) ?? last;
   const failure = (run: Run, label: string): JSX.Element => (
@@ -55,7 +55,7 @@ function IncidentRow({ incident, story, address }: Props & { incident: Incident 
       <Link to={{ ...address, run: String(run.at) }}>{label}</Link>
       <div>
         <Reason run={run} />
-        <EvidenceLinks story={story} run={run} />
+        <EvidenceLinks transaction={transaction} run={run} />
       </div>
     </div>
   );
@@ -71,7 +71,7 @@ function IncidentRow({ incident, story, address }: Props & { incident: Incident 
           </span>
         </p>
         {to === undefined ? (
-          <Badge condition="down" label={story.condition === 'down' ? 'Ongoing' : 'No pass since'} />
+          <Badge condition="down" label={transaction.condition === 'down' ? 'Ongoing' : 'No pass since'} />
         ) : (
           <p class="muted">
             {retired ? 'Retired' : 'Up again'} {moment(to)}
@@ -83,12 +83,12 @@ function IncidentRow({ incident, story, address }: Props & { incident: Incident 
         {first && failure(first, first === last || first.at > from ? 'Failed run' : 'First failure')}
         {last && first !== last && failure(last, 'Last failure')}
       </div>
-      {pictured && <Screenshot key={pictured.at} story={story} run={pictured} />}
+      {pictured && <Screenshot key={pictured.at} transaction={transaction} run={pictured} />}
     </li>
   );
 }
 
 /** Those of its runs that have not been purged. */
-function failuresOf({ from, to = Infinity }: Incident, { known }: Story): Run[] {
+function failuresOf({ from, to = Infinity }: Incident, { known }: TransactionInRange): Run[] {
   return known.filter((run) => stateOf(run) === 'down' && run.at >= from - SAME_RUN_MS && run.at < to);
 }

@@ -5,16 +5,16 @@ import { type KeptLog, RUN_DETAILS_VERSION } from '../../formats/run-details.ts'
 import type { Address } from '../address.ts';
 import { api } from '../api.ts';
 import { moment } from '../format.ts';
+import type { TransactionInRange } from '../model/in-range.ts';
 import { harOf } from '../model/requests.ts';
 import { type Run, stateOf } from '../model/run.ts';
-import type { Story } from '../model/story.ts';
 import { isOutdated } from '../model/transaction.ts';
 import { Link } from '../parts/link.tsx';
 import { RunView } from '../run/run-view.tsx';
 import { EvidenceLinks, mayHaveScreenshot, Screenshot } from './evidence.tsx';
 
 interface Props {
-  story: Story;
+  transaction: TransactionInRange;
   run: Run;
   address: Address;
   /** Called once the transaction's files have been deleted. */
@@ -22,29 +22,29 @@ interface Props {
 }
 
 /** A run with what the store has kept of it. Give it the run's time as its key. */
-export function KeptRun({ story, run, address, onDeleted }: Props): JSX.Element {
-  const { name } = story.agent;
+export function KeptRun({ transaction, run, address, onDeleted }: Props): JSX.Element {
+  const { name } = transaction.agent;
   const loaded = useOnce(run.files?.includes('details') === true, () => api.runDetails(name, run.at));
   const details = loaded.answer?.v === RUN_DETAILS_VERSION ? loaded.answer : undefined;
   const [refusal, setRefusal] = useState<string>();
   const deleteFiles = (): void => {
-    const question = `Delete the pictures, requests and traces of every kept run of “${story.title}”?`;
+    const question = `Delete the pictures, requests and traces of every kept run of “${transaction.title}”?`;
     if (confirm(question)) api.deleteFiles(name).then(onDeleted, (error: Error) => setRefusal(error.message));
   };
   return (
     <RunView
       run={run}
       details={details}
-      now={story.now}
-      usualTimes={story.steps}
-      faded={run.at === story.latest?.at && isOutdated(story)}
-      screenshot={mayHaveScreenshot(run) && <Screenshot story={story} run={run} />}
-      lastGood={run.files?.includes('last-good') && <Screenshot story={story} run={run} lastGood />}
+      now={transaction.now}
+      usualTimes={transaction.steps}
+      faded={run.at === transaction.latest?.at && isOutdated(transaction)}
+      screenshot={mayHaveScreenshot(run) && <Screenshot transaction={transaction} run={run} />}
+      lastGood={run.files?.includes('last-good') && <Screenshot transaction={transaction} run={run} lastGood />}
     >
-      <EvidenceLinks story={story} run={run}>
-        {details?.traceAt && story.mayManage && <span class="muted">recorded {moment(details.traceAt)}</span>}
+      <EvidenceLinks transaction={transaction} run={run}>
+        {details?.traceAt && transaction.mayManage && <span class="muted">recorded {moment(details.traceAt)}</span>}
         {details?.log && details.log.requests.length > 0 && <HarButton run={run} log={details.log} />}
-        {run.files && story.mayManage && (
+        {run.files && transaction.mayManage && (
           <button type="button" class="small delete" onClick={deleteFiles}>
             Delete kept files
           </button>
@@ -56,7 +56,7 @@ export function KeptRun({ story, run, address, onDeleted }: Props): JSX.Element 
         </p>
       )}
       {!run.files && !run.rebuilt && stateOf(run) !== 'unmeasured' && (
-        <Absence story={story} run={run} address={address} />
+        <Absence transaction={transaction} run={run} address={address} />
       )}
     </RunView>
   );
@@ -76,11 +76,11 @@ function HarButton({ run, log }: { run: Run; log: KeptLog }): JSX.Element {
 }
 
 /** Says where a run's files went. */
-function Absence({ story, run, address }: Omit<Props, 'onDeleted'>): JSX.Element | null {
-  const { answer: trouble } = useOnce(true, () => api.storeTrouble(story.agent.name));
+function Absence({ transaction, run, address }: Omit<Props, 'onDeleted'>): JSX.Element | null {
+  const { answer: trouble } = useOnce(true, () => api.storeTrouble(transaction.agent.name));
   if (trouble === undefined) return null;
   const failed = stateOf(run) === 'down';
-  const successor = story.known.findLast(
+  const successor = transaction.known.findLast(
     (other) => other.files && other.at > run.at && (failed ? other.since === run.since : stateOf(other) === 'up'),
   );
   const rule = failed

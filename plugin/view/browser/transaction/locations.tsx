@@ -2,16 +2,22 @@ import type { JSX } from 'preact';
 import { useMemo } from 'preact/hooks';
 import type { Address } from '../address.ts';
 import { dayAndClock, duration, moment, NONE } from '../format.ts';
+import type { TransactionInRange } from '../model/in-range.ts';
 import { type LocationHistory, locationHistories, type Slot } from '../model/locations.ts';
 import { stateOf } from '../model/run.ts';
-import type { Story } from '../model/story.ts';
 import { VERDICTS } from '../model/transaction.ts';
 import { Link } from '../parts/link.tsx';
 import { locationLabel } from '../run/run-view.tsx';
 
 /** Each location over the range, on one time axis and one scale. */
-export function Locations({ story, address }: { story: Story; address: Address }): JSX.Element | null {
-  const histories = useMemo(() => locationHistories(story.runs, story.now), [story]);
+export function Locations({
+  transaction,
+  address,
+}: {
+  transaction: TransactionInRange;
+  address: Address;
+}): JSX.Element | null {
+  const histories = useMemo(() => locationHistories(transaction.runs, transaction.now), [transaction]);
   const [first] = histories;
   if (!first) return null;
   const slowestMs = Math.max(1, ...histories.map(({ p95Ms = 0 }) => p95Ms));
@@ -28,7 +34,7 @@ export function Locations({ story, address }: { story: Story; address: Address }
           <tr>
             <th>Location</th>
             <th class="course">
-              <span>{dayAndClock(first.slots[0]?.from ?? story.now)}</span> <span>Now</span>
+              <span>{dayAndClock(first.slots[0]?.from ?? transaction.now)}</span> <span>Now</span>
             </th>
             <th class="figure">Passed</th>
             <th class="figure">Failed</th>

@@ -2,9 +2,9 @@ import type { JSX } from 'preact';
 import type { PageMeasure } from '../../../../docker/protocol/page-report.ts';
 import type { Address } from '../address.ts';
 import { bytes, count, duration, moment } from '../format.ts';
+import type { TransactionInRange } from '../model/in-range.ts';
 import type { Run } from '../model/run.ts';
 import { passed, percentile } from '../model/statistics.ts';
-import type { Story } from '../model/story.ts';
 import { isOutdated } from '../model/transaction.ts';
 import { Badge } from '../parts/badge.tsx';
 import { Sparkline } from '../parts/sparkline.tsx';
@@ -54,11 +54,11 @@ const GROUPS: Record<string, Partial<Record<PageMeasure, Measure>>> = {
 };
 
 /** The metrics of the chosen run, or of the last that had any, each with its course over the range. */
-export function Metrics({ story, address }: { story: Story; address: Address }): JSX.Element {
+export function Metrics({ transaction, address }: { transaction: TransactionInRange; address: Address }): JSX.Element {
   const hasMetrics = ({ page, metrics }: Run): boolean => Boolean(page || metrics);
-  const chosen = story.known.find((run) => String(run.at) === address.run && hasMetrics(run));
-  const run = chosen ?? story.known.findLast(hasMetrics);
-  const history = passed(story.runs);
+  const chosen = transaction.known.find((run) => String(run.at) === address.run && hasMetrics(run));
+  const run = chosen ?? transaction.known.findLast(hasMetrics);
+  const history = passed(transaction.runs);
 
   const tiles = (field: 'page' | 'metrics', measures: [key: string, Measure][]): JSX.Element[] =>
     measures.flatMap(([key, measure]) => {
@@ -73,7 +73,7 @@ export function Metrics({ story, address }: { story: Story; address: Address }):
   ].filter(({ shown }) => shown.length > 0);
 
   return (
-    <section class={isOutdated(story) ? 'card faded' : 'card'} aria-labelledby="metrics">
+    <section class={isOutdated(transaction) ? 'card faded' : 'card'} aria-labelledby="metrics">
       <header>
         <h2 id="metrics">Metrics</h2>
         {run && <span class="muted">From the run of {moment(run.at)}</span>}

@@ -3,8 +3,8 @@ import type { Address } from '../address.ts';
 import { moment, reading, span } from '../format.ts';
 import { MODULE_STATUS, type Module } from '../model/answers.ts';
 import { moduleOf, SAME_RUN_MS } from '../model/from-modules.ts';
+import type { TransactionInRange } from '../model/in-range.ts';
 import { stateOf } from '../model/run.ts';
-import type { Story } from '../model/story.ts';
 import type { Condition } from '../model/transaction.ts';
 import { Link } from '../parts/link.tsx';
 import { Notice } from '../parts/states.tsx';
@@ -22,8 +22,8 @@ const EXPLANATIONS: Partial<Record<Condition, string>> = {
 };
 
 /** What the reader must know before trusting the rest of the page. */
-export function Notices({ story, address }: { story: Story; address: Address }): JSX.Element {
-  const { agent, condition, latest, since, now } = story;
+export function Notices({ transaction, address }: { transaction: TransactionInRange; address: Address }): JSX.Element {
+  const { agent, condition, latest, since, now } = transaction;
   const runner = moduleOf(agent, 'pw:runner_status');
   const lastMeasured = latest?.verdict === 'fault' || latest?.verdict === 'skipped' ? latest.other : undefined;
   const overThreshold = agent.modules.filter(
@@ -43,7 +43,7 @@ export function Notices({ story, address }: { story: Story; address: Address }):
       {condition in EXPLANATIONS && <Notice tone={condition}>{EXPLANATIONS[condition]}</Notice>}
       {condition === 'maintenance' && (
         <Notice tone="maintenance">
-          <b>Scheduled downtime: {story.timeline.spans.at(-1)?.name}.</b> This time is left out of availability.
+          <b>Scheduled downtime: {transaction.timeline.spans.at(-1)?.name}.</b> This time is left out of availability.
         </Notice>
       )}
       {condition === 'changed' && (

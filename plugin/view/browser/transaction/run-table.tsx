@@ -1,9 +1,9 @@
 import type { JSX } from 'preact';
 import type { Address } from '../address.ts';
 import { duration, moment } from '../format.ts';
+import type { TransactionInRange } from '../model/in-range.ts';
 import { RANGES } from '../model/range.ts';
 import { pageOf } from '../model/selection.ts';
-import type { Story } from '../model/story.ts';
 import { VERDICTS } from '../model/transaction.ts';
 import { Badge } from '../parts/badge.tsx';
 import { Link } from '../parts/link.tsx';
@@ -13,9 +13,9 @@ import { Empty } from '../parts/states.tsx';
 
 const PAGE_SIZE = 10;
 
-export function RunTable({ story, address }: { story: Story; address: Address }): JSX.Element {
+export function RunTable({ transaction, address }: { transaction: TransactionInRange; address: Address }): JSX.Element {
   const problemsOnly = address.runs === 'problems';
-  const runs = story.runs.filter(({ verdict }) => !problemsOnly || verdict !== 'passed').reverse();
+  const runs = transaction.runs.filter(({ verdict }) => !problemsOnly || verdict !== 'passed').reverse();
   const page = pageOf(runs, PAGE_SIZE, address.p);
   return (
     <section class="card" aria-labelledby="runs">
@@ -31,7 +31,7 @@ export function RunTable({ story, address }: { story: Story; address: Address })
         </nav>
       </header>
       {runs.length === 0 ? (
-        <Empty title={`None in the last ${RANGES[story.range].label}`}>A longer range may have some.</Empty>
+        <Empty title={`None in the last ${RANGES[transaction.range].label}`}>A longer range may have some.</Empty>
       ) : (
         <table class="run-list">
           <thead>

@@ -2,24 +2,30 @@ import type { JSX } from 'preact';
 import { DAY_MS } from '../../formats/periods.ts';
 import { type Address, go } from '../address.ts';
 import { dayAndClock, duration } from '../format.ts';
+import type { TransactionInRange } from '../model/in-range.ts';
 import { RANGES } from '../model/range.ts';
 import type { Trend } from '../model/steps.ts';
-import type { Story } from '../model/story.ts';
 import { Badge } from '../parts/badge.tsx';
 import { Sparkline } from '../parts/sparkline.tsx';
 import { Empty } from '../parts/states.tsx';
 import { Chart, MAX_STACKED, Swatch } from './chart.tsx';
 
 /** The chart, and under it a table that is both its legend and its text. */
-export function StepTimes({ story, address }: { story: Story; address: Address }): JSX.Element {
-  const { runs, steps, range } = story;
-  const measured = story.timeline.spans.find(({ state }) => state === 'up' || state === 'down');
+export function StepTimes({
+  transaction,
+  address,
+}: {
+  transaction: TransactionInRange;
+  address: Address;
+}): JSX.Element {
+  const { runs, steps, range } = transaction;
+  const measured = transaction.timeline.spans.find(({ state }) => state === 'up' || state === 'down');
   if (runs.length === 0) {
     return <Empty title={`No runs in the last ${RANGES[range].label}`}>Choose a longer range, or run the task.</Empty>;
   }
   return (
     <>
-      <Chart story={story} onPick={({ at }) => go({ ...address, run: String(at) })} />
+      <Chart transaction={transaction} onPick={({ at }) => go({ ...address, run: String(at) })} />
       <p class="key muted">
         <span>Bars stack each step's median, the first at the bottom. Pick one to open a run.</span>
         <span>

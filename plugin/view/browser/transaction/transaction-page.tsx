@@ -4,8 +4,8 @@ import { VIEW_ADDRESS } from '../../formats/addresses.ts';
 import { type Address, currentAddress, go, lastOverview, showRun } from '../address.ts';
 import { api } from '../api.ts';
 import type { Details } from '../model/answers.ts';
+import { inRange, refreshed } from '../model/in-range.ts';
 import { type Range, rangeNamed } from '../model/range.ts';
-import { refreshed, storyOf } from '../model/story.ts';
 import { Link } from '../parts/link.tsx';
 import { LoadState } from '../parts/states.tsx';
 import { setup } from '../setup.ts';
@@ -33,10 +33,13 @@ export function TransactionPage({ name, address }: { name: string; address: Addr
   });
   const { data, overdueMs, reload } = live;
   const now = (data?.details.now ?? 0) + overdueMs;
-  const story = useMemo(() => data && storyOf(data.details, data.range, now), [data, now]);
+  const transaction = useMemo(() => data && inRange(data.details, data.range, now), [data, now]);
   useLayoutEffect(() => scrollTo(0, 0), []);
-  const failure = story?.latest?.verdict === 'passed' ? undefined : story?.latest?.at;
-  useLayoutEffect(() => void (story && !address.run && showRun(failure)), [failure, address, Boolean(story)]);
+  const failure = transaction?.latest?.verdict === 'passed' ? undefined : transaction?.latest?.at;
+  useLayoutEffect(
+    () => void (transaction && !address.run && showRun(failure)),
+    [failure, address, Boolean(transaction)],
+  );
 
   const showLatest = (): void => {
     go({ ...currentAddress(), run: undefined }, 'replaceState');
@@ -52,23 +55,27 @@ export function TransactionPage({ name, address }: { name: string; address: Addr
         )}
       </nav>
       <LoadState live={live} what="the transaction" />
-      {story && (
+      {transaction && (
         <>
-          <Heading story={story} onResult={showLatest} />
-          <Notices story={story} address={address} />
-          <ChosenRun story={story} address={address} reload={reload} />
-          <section class="card" aria-labelledby="history" aria-busy={story.range !== range}>
+          <Heading transaction={transaction} onResult={showLatest} />
+          <Notices transaction={transaction} address={address} />
+          <ChosenRun transaction={transaction} address={address} reload={reload} />
+          <section class="card" aria-labelledby="history" aria-busy={transaction.range !== range}>
             <header>
               <h2 id="history">Availability and speed</h2>
               <RangeTabs address={address} />
             </header>
-            <Figures story={story} />
-            <StepTimes story={story} address={address} />
+            <Figures transaction={transaction} />
+            <StepTimes transaction={transaction} address={address} />
           </section>
-          <Locations story={story} address={address} />
-          <Incidents story={story} address={address} />
-          {story.latest?.rebuilt ? <Modules transaction={story} /> : <Metrics story={story} address={address} />}
-          <RunTable story={story} address={address} />
+          <Locations transaction={transaction} address={address} />
+          <Incidents transaction={transaction} address={address} />
+          {transaction.latest?.rebuilt ? (
+            <Modules transaction={transaction} />
+          ) : (
+            <Metrics transaction={transaction} address={address} />
+          )}
+          <RunTable transaction={transaction} address={address} />
         </>
       )}
     </>

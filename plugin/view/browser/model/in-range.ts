@@ -9,7 +9,7 @@ import { type Incident, incidentsIn, type Tally, tally } from './timeline.ts';
 import { type Transaction, transactionOf } from './transaction.ts';
 
 /** Everything that the parts of a transaction's page draw on, worked out once for each answer. */
-export interface Story extends Transaction, Pick<Details, 'mayManage' | 'mayOpenAgent' | 'task' | 'now'> {
+export interface TransactionInRange extends Transaction, Pick<Details, 'mayManage' | 'mayOpenAgent' | 'task' | 'now'> {
   range: Range;
   period: Period;
   /** Every run that is known, oldest first, also from before the range. */
@@ -23,19 +23,19 @@ export interface Story extends Transaction, Pick<Details, 'mayManage' | 'mayOpen
   incidents: Incident[];
 }
 
-export function storyOf(details: Details, range: Range, now: number): Story {
+export function inRange(details: Details, range: Range, now: number): TransactionInRange {
   const { agent, mayManage, mayOpenAgent, task } = details;
   const [period, past] = [periodOf(range, now), fullHistory(details)];
   const withFiles = details.kept.flatMap(({ record, files }): Run[] => {
     const run = readRecord(record);
     return run ? [{ ...run, files }] : [];
   });
-  const transaction = transactionOf(agent, now, past, period);
-  const { latest, timeline } = transaction;
+  const present = transactionOf(agent, now, past, period);
+  const { latest, timeline } = present;
   const known = withWholeRuns(past.runs, [...(latest ? [latest] : []), ...withFiles]);
   const runs = within(known, period);
   return {
-    ...transaction,
+    ...present,
     ...{ mayManage, mayOpenAgent, task, now, range, period, known, runs },
     spent: tally(timeline, period),
     speed: speedOf(passed(runs).map(({ ms }) => ms)),
