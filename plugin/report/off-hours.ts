@@ -5,7 +5,7 @@ import { nextOpening } from '../view/formats/active-hours.ts';
 import type { Report } from './agent.ts';
 import { taskId } from './identity.ts';
 import { validityOf } from './next-run.ts';
-import { withoutTest } from './run-record.ts';
+import { withoutTest } from './without-test.ts';
 
 /**
  * What to tell Pandora in place of a run, if the task is outside its active hours. That is nothing as a rule, since the

@@ -14,7 +14,8 @@ import { agentOf, md5, resultsLink, taskId } from './identity.ts';
 import { inGroups } from './module-group.ts';
 import { validityOf } from './next-run.ts';
 import { nextRecording } from './recording.ts';
-import { type Stamp, withoutTest, withRunRecord } from './run-record.ts';
+import { type Stamp, withRunRecord } from './run-record.ts';
+import { withoutTest } from './without-test.ts';
 
 /** What to tell Pandora of a run in the light of those before it, and what to remember for the next. Pure. */
 export function reportFor(

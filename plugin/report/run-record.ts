@@ -11,8 +11,11 @@ import {
 import type { Agent, Module } from './agent.ts';
 import type { Findings } from './findings.ts';
 
-/** What all the records of one run share. */
-export type Stamp = Pick<RunRecord, 'at' | 'until' | 'began' | 'task' | 'interval' | 'cron' | 'hours' | 'commit'>;
+/** What a record says besides its findings. */
+export type Stamp = Pick<
+  RunRecord,
+  'at' | 'until' | 'began' | 'task' | 'interval' | 'cron' | 'hours' | 'tags' | 'commit'
+>;
 
 /** What an agent's earlier runs say of "since when". */
 export interface Streak {
@@ -50,24 +53,6 @@ export function withRunRecord(
     marker: RUN_RECORD_MARKER,
   };
   return { agent: { ...agent, isTransaction: true, record, modules: [...agent.modules, module] }, streak };
-}
-
-/** So long that the record of a retired test never goes unknown, which would raise the alert for a silent monitor. */
-const RETIRED_INTERVAL_SECONDS = 10 * 365 * 86_400;
-
-/** An agent with only a record, which says why its test did not run. Its other modules keep their values. */
-export function withoutTest(
-  { name, alias, streak }: Pick<Agent, 'name' | 'alias'> & { streak?: Streak },
-  verdict: 'off-hours' | 'retired',
-  stamp: Stamp,
-): Agent {
-  const intervalSeconds = verdict === 'retired' ? RETIRED_INTERVAL_SECONDS : undefined;
-  return withRunRecord(
-    { name, alias, intervalSeconds, modules: [] },
-    { verdict, attempts: 0, phases: [] },
-    stamp,
-    streak,
-  ).agent;
 }
 
 function continued(

@@ -35,7 +35,12 @@ test('outside its hours a task sends nothing, unless its last records do not say
   const first = offHoursReport(task, before, SCHEDULE, at('09T12:00'));
   expect(first?.report).toMatchObject({
     summary: { 'Outside active hours': 'No test runs until 2027-01-11 08:00 UTC' },
-    agents: [{ modules: [{ name: 'Run record' }], record: { verdict: 'off-hours', hours, until: at('11T08:11') } }],
+    agents: [
+      {
+        modules: [{ name: 'Runner status', data: 1 }, { name: 'Run record' }],
+        record: { verdict: 'off-hours', hours, until: at('11T08:11') },
+      },
+    ],
   });
   const second = offHoursReport(task, first?.learnt, SCHEDULE, at('11T07:55'));
   expect(second).toMatchObject({ report: { agents: [] }, learnt: { endedAtMs: at('11T07:55') } });
