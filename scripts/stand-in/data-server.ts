@@ -51,6 +51,7 @@ export function dataServer(sql: Sql): (deliveries: readonly Delivery[]) => Promi
         agent.id_group ?? 13,
         agent.interval,
         0,
+        '',
       );
       latest.set(agent.agent_name, `INSERT IGNORE INTO tagente VALUES ${row};`);
 

@@ -2,7 +2,7 @@
 CREATE TABLE tgrupo (id_grupo MEDIUMINT UNSIGNED PRIMARY KEY, nombre TEXT);
 CREATE TABLE tagente (
   id_agente INT UNSIGNED PRIMARY KEY, nombre VARCHAR(600), alias VARCHAR(600), id_grupo INT UNSIGNED,
-  intervalo INT UNSIGNED, disabled TINYINT DEFAULT 0, KEY (nombre(255)), KEY (id_grupo)
+  intervalo INT UNSIGNED, disabled TINYINT DEFAULT 0, url_address TEXT, KEY (nombre(255)), KEY (id_grupo)
 );
 CREATE TABLE tagent_secondary_group (id_agent INT UNSIGNED, id_group MEDIUMINT UNSIGNED, KEY (id_agent), KEY (id_group));
 CREATE TABLE tagente_modulo (

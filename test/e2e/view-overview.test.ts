@@ -86,7 +86,7 @@ test('refreshes itself, and shows nothing as up once the console has long stoppe
 
 test('says what to do to a user who sees none, or may see none', async () => {
   const page = await pandora.open('outsider');
-  await expect(page.locator('.empty')).toContainText('No transactions yetCreate a Playwright task in Discovery');
+  await expect(page.locator('.empty')).toContainText('No transactions yetPress New transaction');
   await page.goto(pandora.standIn.loginUrl('nobody'));
   await expect(page.getByRole('alert')).toContainText('Ask an administrator');
   await page.goto(`${pandora.standIn.loginUrl('outsider')}&agent=${agentNameOf('basket')}`);

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { type Page, expect as playwrightExpect } from '@playwright/test';
 import { test } from 'vitest';
+import { nameText } from '../../plugin/outputs/console-text.ts';
 import type { RunRecord } from '../../plugin/view/formats/run-record.ts';
 import type { AgentData } from '../../scripts/stand-in/data-server.ts';
 import { md5 } from '../../scripts/stand-in/made-up-runs.ts';
@@ -113,10 +114,7 @@ test('Run now waits for a run that is going, forces another, and shows its resul
   await pandora.send({ title: 'forced' }, [failed(now - MINUTE)]);
   await sql('UPDATE trecon_task SET status = 1, utimestamp = 5');
   const page = await pandora.open('manager', agentQuery('forced'));
-  await expect(page.getByRole('link', { name: 'Edit' })).toHaveAttribute(
-    'href',
-    /mode=pandorafms\.playwright\.1&id_task=1$/,
-  );
+  await expect(page.getByRole('link', { name: 'Edit' })).toHaveAttribute('href', /&edit=1$/);
 
   await page.getByRole('button', { name: 'Run now' }).click();
   await expect(page.getByRole('status')).toContainText('A run is under way');
@@ -167,8 +165,9 @@ test("shows the real runner's failure and evidence, and its markup stays text", 
   const page = await pandora.open('manager', '&q=onerror');
   await expect(page.locator('.step')).toHaveText(markup);
   await expect(page.locator('.tag')).toHaveText('@real');
-  await page.getByRole('link', { name: markup }).click();
-  await expect(page.getByRole('heading', { level: 1 })).toHaveText(markup);
+  // The title comes from the agent's alias, which Pandora's own pages draw too.
+  await page.getByRole('link', { name: nameText(markup) }).click();
+  await expect(page.getByRole('heading', { level: 1 })).toHaveText(nameText(markup));
   const latest = region(page, 'Latest run');
   await expect(latest.locator('.problem > p')).toContainText(markup);
   await expect(tile(page, 'banner')).toContainText(markup);
