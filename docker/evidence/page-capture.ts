@@ -56,13 +56,16 @@ export async function stepPicture(page: Page): Promise<string | undefined> {
   const [session, secrets] = [sessions.get(page), concealer()];
   const before = await secrets?.find(page, session, PATIENT_MS);
   if (secrets && !before) return undefined;
-  const format = before?.boxes.length ? { type: 'png' as const } : { type: 'jpeg' as const, quality: STEP_QUALITY };
-  const picture = await page
-    .screenshot({ ...format, caret: 'initial', scale: 'css', timeout: 2 * PROMPT_MS })
-    .catch(() => undefined);
+  const type = before?.boxes.length ? 'png' : 'jpeg';
+  const quality = type === 'jpeg' ? STEP_QUALITY : undefined;
+  // Playwright's own way waits for the page's fonts, which would take the site's time out of the test's.
+  const shot = session
+    ? session.send('Page.captureScreenshot', { format: type, quality }).then(({ data }) => Buffer.from(data, 'base64'))
+    : page.screenshot({ type, quality, caret: 'initial', scale: 'css', timeout: PROMPT_MS });
+  const picture = await within(2 * PROMPT_MS, shot);
   const after = await secrets?.find(page, session, PATIENT_MS);
   if (!picture || JSON.stringify(before) !== JSON.stringify(after)) return undefined;
-  return secrets && format.type === 'png'
+  return secrets && type === 'png'
     ? secrets.shrink(secrets.cover(picture, before, after), COVERED_STEP_BYTES)
     : `data:image/jpeg;base64,${picture.toString('base64')}`;
 }

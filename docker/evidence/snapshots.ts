@@ -13,6 +13,9 @@ import { within } from './within.ts';
 /** The longest that a test waits for one snapshot. After that it gets no more. */
 const MAX_WAIT_MS = 3000;
 
+/** A page that is still loading or busy after this long gets no snapshot at that point. */
+const MAX_ANSWER_MS = 500;
+
 /** Calls that may leave a page. One that no step ends on gets its snapshot before the first of them. */
 const LEAVING = ['click', 'dblclick', 'tap', 'press', 'keyboardPress', 'goto', 'goBack', 'close'];
 
@@ -26,8 +29,14 @@ interface Attempt {
   lastUrl?: string;
 }
 
+interface Taking {
+  /** Settles when the page first answers, or has had its time. */
+  answered: Promise<unknown>;
+  done: Promise<void>;
+}
+
 let attempt: Attempt | undefined;
-let taking: Promise<void> | undefined;
+let taking: Taking | undefined;
 
 /**
  * A snapshot is taken beside the test, whose next call on a page waits for it. So a listener that the test adds straight
@@ -35,7 +44,7 @@ let taking: Promise<void> | undefined;
  */
 export function takeSnapshots(exceptFor: readonly string[]): void {
   onCall(holdCall);
-  onContext({ closeRequested: () => taking && waitUncounted() });
+  onContext({ closeRequested: () => taking && waitUncounted(taking) });
   onWorkerEvent('testBegin', ({ testId: id }) => {
     attempt = exceptFor.includes(id) ? undefined : { id, left: MAX_SNAPSHOTS, pictureBytes: 0, openSteps: new Set() };
   });
@@ -55,13 +64,14 @@ const holdCall: Interceptor = ({ page, method, internal }, proceed) => {
   if (!page || internal) return proceed();
   if (LEAVING.includes(method) && page.url() !== attempt?.lastUrl) begin(page);
   if (attempt) attempt.used = page;
-  return taking ? waitUncounted().then(proceed) : proceed();
+  return taking ? waitUncounted(taking).then(proceed) : proceed();
 };
 
-/** The wait is in neither the test's times nor its timeout. */
-async function waitUncounted(): Promise<void> {
+/** The wait for a snapshot is in neither the test's times nor its timeout. That for a busy page is the site's. */
+async function waitUncounted({ answered, done }: Taking): Promise<void> {
+  await answered;
   const resumeClock = pauseClock();
-  await taking;
+  await done;
   resumeClock();
   // This has Playwright set its timer anew, from the time that has now been used.
   const info = runningTest()?.info();
@@ -69,21 +79,30 @@ async function waitUncounted(): Promise<void> {
 }
 
 function begin(page: Page | undefined): void {
-  const own = attempt;
-  if (!own || !page || taking || own.left === 0 || page.isClosed() || !page.url().startsWith('http')) return;
-  own.left--;
-  [own.used, own.lastUrl] = [undefined, page.url()];
-  const [atMs, url] = [attemptMs(), page.url()];
-  let taken: [string | undefined, string | undefined] | undefined;
+  if (!attempt || !page || taking || attempt.left === 0 || page.isClosed() || !page.url().startsWith('http')) return;
+  attempt.left--;
+  [attempt.used, attempt.lastUrl] = [undefined, page.url()];
+  const [own, atMs] = [attempt, attemptMs()];
+  const answered = within(
+    MAX_ANSWER_MS,
+    unnoticed(page, () => page.evaluate('0')).then(() => true),
+  );
+  const done = answered.then(async (isReady) => {
+    if (isReady) await take(own, page, atMs);
+    taking = undefined;
+  });
+  taking = { answered, done };
+}
+
+async function take(own: Attempt, page: Page, atMs: number): Promise<void> {
+  const url = page.url();
+  let taken: [tree?: string, picture?: string] | undefined;
   const work = unnoticed(page, async () => {
     taken = await Promise.all([treeOf(page), own.pictureBytes < MAX_PICTURES_BYTES ? stepPicture(page) : undefined]);
   });
-  taking = within(MAX_WAIT_MS, work).then(() => {
-    taking = undefined;
-    const [tree, picture] = taken ?? [];
-    if (!taken) own.left = 0;
-    own.pictureBytes += picture?.length ?? 0;
-    const fitting = own.pictureBytes <= MAX_PICTURES_BYTES ? picture : undefined;
-    if (taken) sendSnapshot(own.id, url, { atMs, tree, picture: fitting });
-  });
+  await within(MAX_WAIT_MS, work);
+  const [tree, picture] = taken ?? [];
+  own.pictureBytes += picture?.length ?? 0;
+  if (!taken) own.left = 0;
+  else sendSnapshot(own.id, url, { atMs, tree, picture: own.pictureBytes <= MAX_PICTURES_BYTES ? picture : undefined });
 }
