@@ -22,7 +22,7 @@ const LEAVING = ['click', 'dblclick', 'tap', 'press', 'keyboardPress', 'goto', '
 interface Attempt {
   id: string;
   left: number;
-  pictureBytes: number;
+  pictureBytesLeft: number;
   openSteps: Set<string>;
   /** The page that the test has used since the last snapshot. */
   used?: Page;
@@ -42,11 +42,12 @@ let taking: Taking | undefined;
  * A snapshot is taken beside the test, whose next call on a page waits for it. So a listener that the test adds straight
  * after a step still hears what that step set off.
  */
-export function takeSnapshots(exceptFor: readonly string[]): void {
+export function takeSnapshots(exceptFor: readonly string[], withPictures: boolean): void {
   onCall(holdCall);
   onContext({ closeRequested: () => taking && waitUncounted(taking) });
   onWorkerEvent('testBegin', ({ testId: id }) => {
-    attempt = exceptFor.includes(id) ? undefined : { id, left: MAX_SNAPSHOTS, pictureBytes: 0, openSteps: new Set() };
+    const pictureBytesLeft = withPictures ? MAX_PICTURES_BYTES : 0;
+    attempt = exceptFor.includes(id) ? undefined : { id, left: MAX_SNAPSHOTS, pictureBytesLeft, openSteps: new Set() };
   });
   onWorkerEvent('stepBegin', ({ stepId, category }) => category === 'test.step' && attempt?.openSteps.add(stepId));
   onWorkerEvent('stepEnd', ({ stepId, error }) => {
@@ -98,11 +99,11 @@ async function take(own: Attempt, page: Page, atMs: number): Promise<void> {
   const url = page.url();
   let taken: [tree?: string, picture?: string] | undefined;
   const work = unnoticed(page, async () => {
-    taken = await Promise.all([treeOf(page), own.pictureBytes < MAX_PICTURES_BYTES ? stepPicture(page) : undefined]);
+    taken = await Promise.all([treeOf(page), own.pictureBytesLeft > 0 ? stepPicture(page) : undefined]);
   });
   await within(MAX_WAIT_MS, work);
   const [tree, picture] = taken ?? [];
-  own.pictureBytes += picture?.length ?? 0;
+  own.pictureBytesLeft -= picture?.length ?? 0;
   if (!taken) own.left = 0;
-  else sendSnapshot(own.id, url, { atMs, tree, picture: own.pictureBytes <= MAX_PICTURES_BYTES ? picture : undefined });
+  else sendSnapshot(own.id, url, { atMs, tree, picture: own.pictureBytesLeft >= 0 ? picture : undefined });
 }

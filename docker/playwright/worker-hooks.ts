@@ -26,5 +26,5 @@ export function hookWorker(options: JobOptions): void {
   announceTimeouts();
   traceTests(options.traced ?? [], !options.secretNames?.length);
   // Last, so that no other hook sees a call while it waits for a snapshot.
-  if (options.withoutSnapshots) takeSnapshots(options.withoutSnapshots);
+  if (options.withoutSnapshots) takeSnapshots(options.withoutSnapshots, options.stepPictures === true);
 }

@@ -46,7 +46,7 @@ export interface SnapshotFrame {
 
 /** These three hold for one attempt. Pictures are counted as data URIs. */
 export const MAX_SNAPSHOTS = 30;
-export const MAX_PICTURES_BYTES = 1_400_000;
+export const MAX_PICTURES_BYTES = 1_200_000;
 export const MAX_TREE_LENGTH = 60_000;
 
 /** Inside a job's folder. */

@@ -49,6 +49,8 @@ export interface JobOptions {
   traced?: string[];
   /** With it, every test takes its steps' snapshots, except those with these ids. */
   withoutSnapshots?: string[];
+  /** Those snapshots have a picture as well as a tree. */
+  stepPictures?: boolean;
   /** The variables whose values are kept out of all evidence. */
   secretNames?: string[];
   pageMetrics?: boolean;

@@ -10,7 +10,7 @@ export interface RunFlags extends PlanFlags {
   /** Lets `test.only` narrow the run, as someone editing a test expects. */
   allowOnly?: boolean;
   /** What to record, or why the run must not start since there is no place for it. */
-  evidence?: { request?: EvidenceRequest; fault?: Fault };
+  evidence?: { request?: EvidenceRequest; fault?: Fault; isStored?: boolean };
 }
 
 /** A task's settings in the runner's terms. */
@@ -26,6 +26,7 @@ export function planRequest(task: Task, { allowOnly, evidence, ...flags }: RunFl
     options: {
       overrides,
       evidence: evidence?.request,
+      stepPictures: evidence?.isStored,
       secretNames: Object.keys(env).filter((name) => task.secrets.includes(env[name] ?? '')),
       pageMetrics: settings.page_metrics,
       pageVisits: settings.auto_phases,

@@ -9,7 +9,7 @@ import {
 
 /**
  * Which of a task's kept runs stay: the first and the latest failure of each incident, and each transaction's latest
- * pass of each kind. The most recent have the first claim on the room.
+ * pass of each kind. The most recent have the first claim on the room, and a pass that warned has the last.
  */
 export function retained<Run extends KeptRun>(
   runs: readonly Run[],
@@ -22,11 +22,12 @@ export function retained<Run extends KeptRun>(
     series.set(key, { first: run.pass ? run : (series.get(key)?.first ?? run), latest: run });
   }
   // Of the incidents that are still going on the longest come first, so that the same ones stay in each run.
-  const newestFirst = [...series.values()].sort((a, b) => b.latest.at - a.latest.at || a.first.at - b.first.at);
+  const rank = ({ pass, at }: Run): number => (pass === 'warned' ? 0 : at);
+  const ranked = [...series.values()].sort((a, b) => rank(b.latest) - rank(a.latest) || a.first.at - b.first.at);
 
   let [incidents, taskBytes] = [0, 0];
   const passBytes = new Map<string, number>();
-  return newestFirst.flatMap(({ first, latest }) => {
+  return ranked.flatMap(({ first, latest }) => {
     const ends = [...new Set([first, latest])];
     const bytes = ends.reduce((sum, run) => sum + bytesOf(run), 0);
     const ofPasses = (passBytes.get(latest.agent) ?? 0) + bytes;

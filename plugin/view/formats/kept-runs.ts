@@ -25,8 +25,8 @@ export const KEPT_DAYS = 30;
 export const MAX_KEPT_INCIDENTS = 100;
 export const MAX_KEPT_MB = 1024;
 
-/** For all the passes that are kept of one transaction. */
-export const MAX_PASSES_BYTES = 1_900_000;
+/** For all the passes that are kept of one transaction. With its baseline and timeline, it then stays under 2 MB. */
+export const MAX_PASSES_BYTES = 1_600_000;
 
 /** The failures of one incident share `agent` and `since`. */
 export interface KeptRun extends Pick<RunRecord, 'since' | 'at'> {

@@ -28,10 +28,15 @@ export function requestsByStep({ phases = [], ms = 0 }: Run, { requests, failure
     }),
   );
   for (const request of requests) {
-    const isPending = failure !== undefined && wasPending(request, failure.atMs);
+    // A fetch whose answer the page never reads has no end.
+    const isUnread = request.type === 'fetch' && request.status !== undefined && request.endMs === undefined;
+    const isPending = failure !== undefined && !isUnread && wasPending(request, failure.atMs);
     groups[steps.findLastIndex(({ start = 0 }) => start <= request.startMs) + 1]?.requests.push({
       ...request,
-      untilMs: Math.max(request.startMs, request.endMs ?? failure?.atMs ?? ms),
+      untilMs: Math.max(
+        request.startMs,
+        request.endMs ?? (isUnread ? request.answeredMs : undefined) ?? failure?.atMs ?? ms,
+      ),
       // Closing the page fails what it still waits for, so that failure says nothing.
       trouble: isPending && (request.status ?? 0) < 400 ? 'pending' : isBad(request) ? 'failed' : undefined,
     });

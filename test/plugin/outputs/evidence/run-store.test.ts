@@ -122,7 +122,8 @@ test('the oldest make room: past the count of incidents, the size of a task, and
   const three = [1, 2, 3].map((at) => ({ agent: 't', since: at, at }));
   expect(times(three, 400 * 2 ** 20)).toEqual([3, 2]);
   const passes = three.map((one, index): KeptRun => ({ ...one, pass: `pictured-${index}` }));
-  expect(times([...passes, { agent: 'u', since: 0, at: 0, pass: 'passed' }], 900_000)).toEqual([3, 2, 0]);
+  expect(times([...passes, { agent: 'u', since: 0, at: 0, pass: 'passed' }], 700_000)).toEqual([3, 2, 0]);
+  expect(times([...passes.slice(0, 2), { agent: 't', since: 0, at: 5, pass: 'warned' }], 700_000)).toEqual([2, 1]);
 });
 
 test('a run that the console has emptied goes, and what the web user put there is not followed', async () => {
