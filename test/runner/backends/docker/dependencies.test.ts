@@ -21,7 +21,7 @@ async function installed(version: string, settings?: object, images: string[] = 
   });
   const devDependencies = { '@playwright/test': version, '@types/node': '*' };
   const dir = writeTree({ 'playwright.config.ts': '', 'package.json': JSON.stringify({ devDependencies }) });
-  const { task, plan, scope } = await taskOn(dir, settings);
+  const { task, plan, scope } = await taskOn(dir, { pull_image: false, ...settings });
   const { list } = await openLocations(task, { state: new StateStore(tempDir()) }, scope);
   const { backend } = list[0] ?? expect.unreachable();
   if (task.settings.scheduler !== 'swarm') await backend.connect();
@@ -48,7 +48,7 @@ test("only browsers of another version are mended by the project's own image", a
   const runtime = await installed('1.51.0', { package_manager: 'npm', docker_image: 'other' }, ['other']);
   const remedyWith = (installed: string[]): string | undefined => {
     const browser = { name: 'chromium', revision: '1161', installed };
-    const missing = attempt('t', { errors: [{ message: 'No browser.', sign: 'browser-missing', browser }] });
+    const missing = attempt('t', { errors: [{ message: 'No browser.', kind: 'browser-missing', browser }] });
     return harvested([plan(['t']), missing, FINISHED], { runtime }).fault?.remedy;
   };
 

@@ -42,7 +42,7 @@ test('no filter, hook, submodule or link reaches the server', async () => {
   expect(readdirSync(join(checkout.dir, 'lib'))).toEqual([]);
   expect(existsSync(ran)).toBe(false);
   expect(checkout.warnings).toEqual([
-    expect.stringMatching(/^Links .*: chain, meta, out and 1 more\.$/),
+    expect.stringMatching(/^Links .*: chain, meta, out, up\.$/),
     'Submodules are not fetched: lib.',
   ]);
 });
