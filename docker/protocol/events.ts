@@ -55,7 +55,7 @@ export interface LoggedRequest extends Entry {
   answeredMs?: number;
   /** When the last byte came, or it failed. An answer whose body the page never reads may have no end. */
   endMs?: number;
-  /** Absent if there was no answer. A socket has 101 once it has carried a message. */
+  /** Absent if there was no answer, and for a shared worker's script. A socket has 101 once it has carried a message. */
   status?: number;
   /** The network's error, such as `net::ERR_CONNECTION_REFUSED` or `ECONNRESET`. It may follow a `status`. */
   failure?: string;

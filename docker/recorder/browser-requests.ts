@@ -1,5 +1,6 @@
 import type { BrowserContext, Frame, Page, Request, Response, Route, WebSocket } from '@playwright/test';
 import type { Call } from '../playwright/internals/calls.ts';
+import { isHandshakeError } from '../playwright/internals/client-certificates.ts';
 import { optionsOf, unnoticed } from '../playwright/internals/instrumentation.ts';
 import { socketStatus, wasCancelled } from '../playwright/internals/messages.ts';
 import { realNow, steadyMs } from '../playwright/internals/steady-clock.ts';
@@ -181,9 +182,12 @@ async function serverOf(response: Response, entry: LoggedRequest): Promise<Parti
   };
 }
 
-async function bodyOf(response: Response, { contentType }: LoggedRequest): Promise<Partial<LoggedRequest>> {
+async function bodyOf(response: Response, { contentType, via }: LoggedRequest): Promise<Partial<LoggedRequest>> {
   const { responseBodySize } = await response.request().sizes();
-  return responseBodySize > MAX_BODY_BYTES ? {} : { body: bodyStart(await response.body(), contentType) };
+  const body = responseBodySize > MAX_BODY_BYTES ? undefined : bodyStart(await response.body(), contentType);
+  // That answer is Playwright's own, and the site gave none.
+  const isStandIn = via === 'client-certificates' && isHandshakeError(body ?? '');
+  return isStandIn ? { status: undefined, answeredMs: undefined, failure: body } : { body };
 }
 
 async function sizeOf(request: Request, { status = 0, servedBy }: LoggedRequest): Promise<Partial<LoggedRequest>> {

@@ -28,11 +28,15 @@ export function failOnBadHandshake(): void {
   reportHook('clientCertificates', hooked);
 }
 
+export function isHandshakeError(body: string): boolean {
+  return body.startsWith(ERROR_PAGE);
+}
+
 async function handshakeError(response: Response): Promise<string | undefined> {
   let body = '';
   const read = unnoticed(response, async () => {
     body = await response.text();
   });
   await Promise.race([read, sleep(BODY_WAIT_MS, undefined, { ref: false })]);
-  return body.startsWith(ERROR_PAGE) ? body.replaceAll(' <br>', '').trim() : undefined;
+  return isHandshakeError(body) ? body.replaceAll(' <br>', '').trim() : undefined;
 }
