@@ -66,7 +66,7 @@ export function requestFindings(attempt: FailedAttempt, scene: Scene): Finding[]
       const turn = turns.get(request);
       const formerly = attempt.good.replaced(answerFact(request)) ?? (turn && attempt.good.replaced(turn));
       const hadFailed = isBad(request) && (request.answeredMs ?? request.endMs ?? 0) <= atMs + REPORTING_MS;
-      if (isLast && attempt.failure.download && !hadFailed) return brokenDownload(request, attempt.site);
+      if (isLast && attempt.failure.download && !hadFailed) return unfinishedDownload(request, attempt);
       if (hadFailed) return failed(request, formerly, attempt, scene) ?? [];
       if (wasPending(request, request.cancelled ? atMs - REPORTING_MS : atMs))
         return pending(request, attempt, scene) ?? [];
@@ -196,9 +196,9 @@ function shrunk(request: LoggedRequest, { good, site }: FailedAttempt): Finding 
   return { rank: isNavigation(request) ? 'minor' : 'shrunk', text, key: requestKey(request) };
 }
 
-function brokenDownload(request: LoggedRequest, site: Site): Finding {
-  const text = `the download of ${site.address(request.url)} was broken off`;
-  return { rank: 'direct', text, key: requestKey(request), cause: 'connection' };
+function unfinishedDownload(request: LoggedRequest, { site, timedOut }: FailedAttempt): Finding {
+  const text = `the download of ${site.address(request.url)} ${timedOut ? 'had not finished' : 'was broken off'}`;
+  return { rank: 'direct', text, key: requestKey(request), cause: timedOut ? 'timeout' : 'connection' };
 }
 
 /**

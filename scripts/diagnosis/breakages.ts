@@ -8,11 +8,10 @@ export interface Exchange {
   answer(status: number, body?: string, headers?: Record<string, string>): void;
   /** Passes it on after a delay. `Infinity` never does. */
   delay(ms: number): void;
-  reset(): void;
   /** Changes the text of Gitea's answer, or its headers. */
   edit(change: (body: string) => string, headers?: Record<string, string>): void;
-  /** Changes the request's body or headers before Gitea sees them. */
-  alter(change: (request: { body: string; headers: Record<string, unknown> }) => void): void;
+  /** Changes the request before Gitea sees them. */
+  alter(change: (request: { url: string; body: string; headers: Record<string, unknown> }) => void): void;
 }
 
 export interface Breakage {
@@ -109,4 +108,68 @@ const FORESEEN: Breakage[] = [
   },
 ];
 
-export const BREAKAGES: readonly Breakage[] = FORESEEN;
+const CONSENT = `addEventListener('DOMContentLoaded', () => document.body.insertAdjacentHTML('beforeend',
+  '<div id="consent" style="position:fixed;inset:0;z-index:9999;background:#fffc"><h2>We value your privacy</h2><button>Agree</button></div>'))`;
+
+/** Those that were thought up once it had been written. */
+const UNFORESEEN: Breakage[] = [
+  {
+    name: 'The password has been changed',
+    on: /^POST \/user\/login$/,
+    does: (exchange) =>
+      exchange.alter((request) => Object.assign(request, { body: request.body.replace('password=', 'password=x') })),
+    named: /Username or password is incorrect/,
+    cause: 'http',
+  },
+  {
+    name: 'A new security policy forbids the scripts',
+    on: /^GET \/$/,
+    does: (exchange) => exchange.edit((body) => body, { 'content-security-policy': "script-src 'unsafe-inline'" }),
+    named: /Content.Security.Policy|\bcsp\b/i,
+    cause: 'script',
+  },
+  {
+    name: "The API's JSON is cut short",
+    on: /^GET \/repo\/search$/,
+    does: (exchange) => exchange.edit((body) => body.slice(0, -12)),
+    named: /JSON/,
+    cause: 'script',
+  },
+  {
+    name: 'The list of issues comes up empty',
+    on: /^GET \/monitor\/shop\/issues$/,
+    does: (exchange) => exchange.alter((request) => Object.assign(request, { url: `${request.url}?state=closed` })),
+    named: /No results/,
+    cause: 'locator',
+  },
+  {
+    name: 'A consent banner covers the page',
+    on: /^GET \/user\/login$/,
+    does: (exchange) => exchange.edit((body) => body.replace('</head>', `<script>${CONSENT}</script></head>`)),
+    named: /We value your privacy.*#consent is in the way/,
+    cause: 'locator',
+  },
+  {
+    name: 'The site turns Spanish',
+    on: /^GET /,
+    does: (exchange) => exchange.alter(({ headers }) => Object.assign(headers, { 'accept-language': 'es-ES' })),
+    named: /is now "Nombre de usuario|now says "Iniciar sesión"/i,
+    cause: 'locator',
+  },
+  {
+    name: 'A cache drops the cookies',
+    on: /^GET \/$/,
+    does: (exchange) => exchange.alter(({ headers }) => Object.assign(headers, { cookie: '' })),
+    named: /now says "Gitea: Git with a cup of tea"/,
+    cause: 'locator',
+  },
+  {
+    name: 'A page claims a compression that it lacks',
+    on: /^GET \/monitor\/shop$/,
+    does: (exchange) => exchange.edit((body) => body, { 'content-encoding': 'gzip' }),
+    named: /\/monitor\/shop .*CONTENT_DECODING_FAILED/,
+    cause: 'connection',
+  },
+];
+
+export const BREAKAGES: readonly Breakage[] = [...FORESEEN, ...UNFORESEEN];

@@ -16,7 +16,11 @@ createServer((request, reply) => {
 
 async function relay(request: IncomingMessage, reply: ServerResponse): Promise<unknown> {
   const { method, url = '/' } = request;
-  const sent = { body: String(await buffer(request)), headers: { ...request.headers, 'accept-encoding': 'identity' } };
+  const sent = {
+    url,
+    body: String(await buffer(request)),
+    headers: { ...request.headers, 'accept-encoding': 'identity' },
+  };
   let [delayMs, change, changedHeaders] = [0, (body: string) => body, {}];
   const exchange: Exchange = {
     line: `${method} ${url.replace(/\?.*/, '')}`,
@@ -25,20 +29,19 @@ async function relay(request: IncomingMessage, reply: ServerResponse): Promise<u
     delay: (ms) => {
       delayMs = ms;
     },
-    reset: () => void request.socket.resetAndDestroy(),
     edit: (edit, headers = {}) => {
       [change, changedHeaders] = [edit, headers];
     },
     alter: (alter) => alter(sent),
   };
   if (breakage?.on.test(exchange.line)) breakage.does(exchange);
-  if (reply.writableEnded || request.socket.destroyed || delayMs === Number.POSITIVE_INFINITY) return;
+  if (reply.writableEnded || delayMs === Number.POSITIVE_INFINITY) return;
   await sleep(delayMs);
   if (!UPSTREAM) return reply.writeHead(200, { 'content-type': 'text/javascript' }).end('window.tags = [];');
 
   const headers = { ...sent.headers, 'content-length': Buffer.byteLength(sent.body) };
   const answer = await new Promise<IncomingMessage>((resolve, reject) => {
-    send(UPSTREAM + url, { method, headers }, resolve)
+    send(UPSTREAM + sent.url, { method, headers }, resolve)
       .on('error', reject)
       .end(sent.body);
   });

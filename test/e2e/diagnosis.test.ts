@@ -72,8 +72,8 @@ test('with no good run to compare with, the first line names what the run itself
     [`await open(page, { '/': 500 }); await page.waitForURL('**/account', ${soon})`, /^http \| \/ answered 500; /],
     [`await open(page, { '/': to('/') })`, /^http \| \/ redirects in a loop/],
     [
-      `let cut;
-      await open(page, { '/': '<a href=/bill.zip>Bill</a>', '/bill.zip': (reply) => { cut = () => reply.destroy(); reply.writeHead(200, { 'content-type': 'application/zip', 'content-length': 1e6 }).write(Buffer.alloc(1e4)); } });
+      `let cut; const begun = new Promise((done) => cut = done);
+      await open(page, { '/': '<a href=/bill.zip>Bill</a>', '/bill.zip': (reply) => { begun.then(() => setTimeout(() => reply.destroy(), 50)); reply.writeHead(200, { 'content-type': 'application/zip', 'content-length': 1e6 }).write(Buffer.alloc(1e4)); } });
       const [download] = await Promise.all([page.waitForEvent('download'), page.click('a')]); cut(); await download.path()`,
       /^connection \| the download of \/bill\.zip was broken off/,
     ],
@@ -90,6 +90,15 @@ test('with no good run to compare with, the first line names what the run itself
   expect(run.agent('3').module('Global status')?.description).toMatch(/\nThe answer began: .*Out of order/);
   expect(run.agent('3').module('What changed')).toMatchObject({ data: 'GET /api/stock answered 500' });
   expect(JSON.stringify(run.agents)).not.toContain('ab12cd34');
+});
+
+test("a test that the run's deadline cuts off still names the answer and what it was waiting for", async () => {
+  const run = await monitor(
+    `${SERVE}test('t', async ({ page }) => { test.setTimeout(0); await open(page, { '/': 503 }); await page.getByText('Ready').click(); });`,
+    { run_timeout: stretched(20) },
+  );
+  expect(said(run, 't')).toMatch(/^http \| \/ answered 503; .* text "Ready" /);
+  expect(run.agent('t').value('Last error screenshot')).toMatch(/^data:image/);
 });
 
 test('later runs are compared with the good ones', async () => {
