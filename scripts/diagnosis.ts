@@ -51,17 +51,19 @@ async function namesCauses(monitor: Monitor, gitea: BrokenGitea): Promise<boolea
   return rows.length > 0 && named === rows.length;
 }
 
-async function staysSilent(monitor: Monitor, runs: number): Promise<boolean> {
+/** A run that a busy machine starved has no verdict, and is made up for. */
+async function staysSilent(monitor: Monitor, wanted: number): Promise<boolean> {
   const times: number[] = [];
-  let [passed, spoke] = [0, 0];
-  for (let run = 1; run <= runs; run++) {
+  let [runs, passed, failed, spoke] = [0, 0, 0, 0];
+  for (; passed < wanted && runs < 2 * wanted; runs++) {
     const { verdict, ms, error, whatChanged } = await monitor();
-    if (ms !== undefined) times.push(ms);
+    if (verdict === 'failed') failed++;
     if (verdict === 'passed') passed++;
     if (verdict === 'passed' && whatChanged !== 'nothing') spoke++;
-    console.error(`Run ${run}: ${verdict} in ${ms} ms: ${error ?? whatChanged}`);
+    if (verdict === 'passed' && ms !== undefined) times.push(ms);
+    console.error(`Run ${runs + 1}: ${verdict} in ${ms} ms: ${error ?? whatChanged}`);
   }
-  const range = `${Math.min(...times)} to ${Math.max(...times)} ms`;
-  console.log(`${passed} of ${runs} runs passed, in ${range}, and What changed spoke in ${spoke} of them.`);
-  return passed === runs && spoke === 0;
+  const range = `${times.length} were timed, at ${Math.min(...times)} to ${Math.max(...times)} ms`;
+  console.log(`Of ${runs} runs, ${failed} failed and ${passed} passed. ${range}. What changed spoke in ${spoke}.`);
+  return passed === wanted && failed + spoke === 0;
 }

@@ -18,9 +18,11 @@ const to = (location) => (reply) => reply.writeHead(302, { location }).end();
 const never = () => {};
 `;
 
+/** The cause, and the first line without its step. */
 function said(run: Discovery, title: string): string {
   const agent = run.agent(title);
-  return `${agent.value('Failure cause')} | ${agent.module('Global status')?.description?.split('\n')[0]}`;
+  const line = agent.module('Global status')?.description?.split('\n')[0];
+  return `${agent.value('Failure cause')} | ${line?.replace(/^Step ".*?" failed: /, '')}`;
 }
 
 test('with no good run to compare with, the first line names what the run itself shows', async () => {
