@@ -12,7 +12,7 @@ final class Agents
     /** What the list needs of a record, to tell its state and to search, filter and group by. */
     private const LISTED_KEYS = [
         'v', 'at', 'verdict', 'ms', 'since', 'until', 'other', 'task', 'interval', 'hours', 'tags', 'culprit',
-        'changed',
+        'changed', 'began',
     ];
     private const LISTED_ERROR_LENGTH = 400;
 
