@@ -1,7 +1,6 @@
-import { existsSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve } from 'node:path';
 import { Fault } from '../../fault.ts';
-import { isWithin, realFolder, SourceTree } from '../source/source-tree.ts';
+import { isWithin, realFolder, repositoryRoot, SourceTree } from '../source/source-tree.ts';
 import { byBytes } from '../source/walk.ts';
 import { findInstall } from './install-root.ts';
 import { Lockfiles } from './lockfiles.ts';
@@ -62,12 +61,6 @@ export function discover(dir: string, options: DiscoverOptions = {}): Discovery 
     projects: projects.sort((a, b) => byBytes(a.path, b.path)),
     notes: tree.notes.filter((note) => !told.has(note)),
   };
-}
-
-/** `.git` is a file in a linked worktree and in a submodule. */
-function repositoryRoot(folder: string, boundary: string): string | undefined {
-  if (existsSync(join(folder, '.git'))) return folder;
-  return folder === boundary ? undefined : repositoryRoot(dirname(folder), boundary);
 }
 
 /**

@@ -1,5 +1,5 @@
-import { readFileSync, realpathSync, type Stats, statSync } from 'node:fs';
-import { dirname, relative, resolve } from 'node:path';
+import { existsSync, readFileSync, realpathSync, type Stats, statSync } from 'node:fs';
+import { dirname, join, relative, resolve } from 'node:path';
 import type { Program } from '@babel/types';
 import { decodeText } from '../../decode-text.ts';
 import { codeOf, Fault, messageOf } from '../../fault.ts';
@@ -194,4 +194,10 @@ function statWithin(root: string, path: string): Stats | undefined {
   } catch {
     return undefined;
   }
+}
+
+/** The root of the git repository that holds `folder`, up to `boundary`. `.git` is a file in a linked work tree and in a submodule. */
+export function repositoryRoot(folder: string, boundary: string): string | undefined {
+  if (existsSync(join(folder, '.git'))) return folder;
+  return folder !== boundary && isWithin(boundary, folder) ? repositoryRoot(dirname(folder), boundary) : undefined;
 }

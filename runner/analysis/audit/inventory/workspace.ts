@@ -1,6 +1,5 @@
-import { existsSync } from 'node:fs';
 import { dirname, join, relative, resolve } from 'node:path';
-import { isWithin, realFolder, SourceTree } from '../../source/source-tree.ts';
+import { realFolder, repositoryRoot, SourceTree } from '../../source/source-tree.ts';
 
 const OUTPUT_FOLDERS = new Set(['dist', 'build', 'out', 'coverage', 'vendor']);
 const REPORT_FOLDERS = new Set(['playwright-report', 'test-results', 'blob-report', 'allure-report', 'allure-results']);
@@ -18,7 +17,7 @@ export class Workspace {
   /** The search for the repository's root goes no higher than `boundary`. */
   constructor(dir: string, boundary = '/') {
     this.dir = realFolder(dir);
-    this.gitRoot = gitRootOf(this.dir, realFolder(boundary));
+    this.gitRoot = repositoryRoot(this.dir, realFolder(boundary));
     this.tree = new SourceTree(this.gitRoot ?? this.dir);
     this.files = this.tree.walk(this.dir, (folder, name) => {
       if (name.startsWith('.') || REPORT_FOLDERS.has(name)) return true;
@@ -34,9 +33,4 @@ export class Workspace {
   relative(path: string): string {
     return relative(this.dir, resolve(this.tree.root, path));
   }
-}
-
-function gitRootOf(folder: string, boundary: string): string | undefined {
-  if (existsSync(join(folder, '.git'))) return folder;
-  return folder !== boundary && isWithin(boundary, folder) ? gitRootOf(dirname(folder), boundary) : undefined;
 }
