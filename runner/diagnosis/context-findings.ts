@@ -1,10 +1,11 @@
 /** What has changed behind the site since the good runs: its certificates, addresses and code, and the test's own text. */
+import { hostOf } from '../../docker/protocol/addresses.ts';
 import type { EventLog, LoggedRequest } from '../../docker/protocol/events.ts';
 import { shortId } from '../source/source.ts';
 import type { Edition, GoodRuns } from './baseline.ts';
 import { type Fact, originFacts, realRequests } from './facts.ts';
 import type { Finding } from './finding.ts';
-import { hostOf, type Site } from './site.ts';
+import type { Site } from './site.ts';
 
 export function contextFindings(log: EventLog, site: Site, good: GoodRuns): Finding[] {
   const requests = realRequests(log).filter(({ url }) => site.owns(url));

@@ -1,6 +1,7 @@
 /** What is compared between runs: facts, each a subject and its value, and figures. */
+import { hostOf } from '../../docker/protocol/addresses.ts';
 import { type EventLog, isBad, isNavigation, type LoggedRequest } from '../../docker/protocol/events.ts';
-import { addressKey, hostOf, isApiCall, requestKey, textKey } from './site.ts';
+import { addressKey, isApiCall, requestKey, textKey } from './site.ts';
 
 export type Fact = [subject: string, value: string];
 

@@ -1,5 +1,7 @@
 /** What the requests of a failed attempt say of its cause. */
+
 import { networkCause } from '../../docker/playwright/internals/messages.ts';
+import { hostOf } from '../../docker/protocol/addresses.ts';
 import { isBad, isNavigation, type LoggedRequest, wasPending } from '../../docker/protocol/events.ts';
 import type { GoodRuns } from './baseline.ts';
 import {
@@ -15,7 +17,7 @@ import {
   turnFacts,
 } from './facts.ts';
 import { type FailedAttempt, type Finding, type Rank, seconds } from './finding.ts';
-import { hostOf, isApiCall, nounOf, requestKey, type Site } from './site.ts';
+import { isApiCall, nounOf, requestKey, type Site } from './site.ts';
 
 /** A request's end may be reported a little before or after the error that goes with it. */
 const REPORTING_MS = 150;
@@ -138,20 +140,24 @@ function pending(request: LoggedRequest, attempt: FailedAttempt, scene: Scene): 
     return { rank: 'direct', text, key, cause: 'timeout', isSymptom: true };
   }
 
-  const [subject] = answerFact(request);
   const usualMs = good.figures(timeFigure(request)).at(-1);
-  // An answer that the page never reads, or that is a stream, has no end.
-  if (hasAnswered && isApiCall(request) && usualMs === undefined) return undefined;
   const isLong = pendingMs >= Math.max(Math.min(LONG_WAIT_MS, failure.waitedMs / 2), 2 * (usualMs ?? 0));
-  if (!isLong || !belongsTo(scene, request)) return undefined;
+  if (!isLong || !belongsTo(scene, request) || mayNeverEnd(request, good)) return undefined;
   // A page's load waits for all that it names, whoever serves it.
   if (failure.awaitsLoad && !isApiCall(request) && request.type !== 'eventsource')
     return { ...stillPending, rank: site.owns(request.url) ? 'pending' : 'third-party code' };
-  const isKnownToEnd = good.values(subject).some((value) => value.startsWith('ok'));
-  const mayBeMeant =
-    good.tolerates([subject, 'waiting']) ||
-    (!isKnownToEnd && (good.saw([subject, 'dropped']) || LONG_POLL.test(request.url)));
-  return mayBeMeant || !isEssential(request) ? undefined : ranked(stillPending, rankOf('pending', request, attempt));
+  return isEssential(request) ? ranked(stillPending, rankOf('pending', request, attempt)) : undefined;
+}
+
+/** A long poll, a stream, an answer that the page never reads and a shared worker's script have no end in a healthy run. */
+function mayNeverEnd(request: LoggedRequest, good: GoodRuns): boolean {
+  const [subject] = answerFact(request);
+  if (good.tolerates([subject, 'waiting'])) return true;
+  if (good.median(timeFigure(request)) !== undefined) return false;
+  if (isApiCall(request) && request.status !== undefined) return true;
+  const hasAnswered = good.values(subject).some((value) => value.startsWith('ok'));
+  const looksEndless = (isApiCall(request) ? LONG_POLL : /worker/i).test(request.url);
+  return !hasAnswered && (looksEndless || good.saw([subject, 'dropped']));
 }
 
 /** A new redirect, one that is gone, or another type of content. */

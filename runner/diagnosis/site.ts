@@ -1,5 +1,6 @@
 /** Which of a run's addresses are the site's own, how they are written, and which of two runs' requests are the same. */
 import { getDomain } from 'tldts';
+import { hostnameOf, hostOf } from '../../docker/protocol/addresses.ts';
 import { type EventLog, isNavigation, type LoggedRequest } from '../../docker/protocol/events.ts';
 
 const MAX_ADDRESS_LENGTH = 140;
@@ -14,14 +15,14 @@ const NOUNS: Record<string, string> = {
 };
 
 export class Site {
-  readonly #opened?: URL;
+  readonly #opened: string;
   readonly #domains: Set<string>;
 
   /** The site is every domain whose page the test was on, or to which the test itself sent a request. */
   constructor({ requests }: Pick<EventLog, 'requests'>) {
     const visited = requests.filter((request) => isNavigation(request) || request.from === 'test');
     const opened = visited.find(isNavigation) ?? visited[0];
-    this.#opened = opened && parse(opened.url);
+    this.#opened = opened?.url ?? '';
     this.#domains = new Set(visited.map(({ url }) => domainOf(url)));
   }
 
@@ -31,9 +32,9 @@ export class Site {
 
   /** The path, after its host if that is not the one that the test opened. */
   address(url: string): string {
-    const { host, hostname } = parse(url) ?? {};
-    const shownHost = host === this.#opened?.host ? '' : hostname === this.#opened?.hostname ? host : hostname;
-    return shortened(`${shownHost ?? ''}${pathOf(url)}`);
+    if (hostOf(url) === hostOf(this.#opened)) return shortened(pathOf(url));
+    // A port is shown only where nothing else tells the two hosts apart.
+    return shortened((hostnameOf(url) === hostnameOf(this.#opened) ? hostOf(url) : hostnameOf(url)) + pathOf(url));
   }
 
   /** As in `/cart`, `POST /api/cart` or `script cdn.example/app.js`. */
@@ -50,10 +51,6 @@ export function nounOf(request: LoggedRequest): string {
   const { type, method } = request;
   if (type !== 'document') return NOUNS[type] ?? method;
   return method !== 'GET' ? method : isNavigation(request) ? '' : 'frame';
-}
-
-export function hostOf(url: string): string {
-  return parse(url)?.host ?? '';
 }
 
 /** Host and path, with `*` for each number, id and hash of a build, which differ from run to run. */
@@ -79,12 +76,8 @@ function pathOf(url: string): string {
 }
 
 function domainOf(url: string): string {
-  const hostname = parse(url)?.hostname ?? '';
+  const hostname = hostnameOf(url);
   return getDomain(hostname, { allowPrivateDomains: true }) ?? hostname;
-}
-
-function parse(url: string): URL | undefined {
-  return URL.canParse(url) ? new URL(url) : undefined;
 }
 
 function shortened(address: string): string {

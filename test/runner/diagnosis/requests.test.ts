@@ -103,6 +103,12 @@ describe('with no baseline', () => {
       undefined,
       `timeout | GET /api/cart was still pending after 5 s; ${SYMPTOM}`,
     ],
+    [
+      'a shared worker runs',
+      [HOME, request('/sharedworker.js', 9, { type: 'script', ...UNANSWERED })],
+      undefined,
+      UNEXPLAINED,
+    ],
     ['a long poll waits', [HOME, request('/socket.io/', 1000, UNANSWERED)], undefined, UNEXPLAINED],
     ['an answer is never read', [HOME, request('/api/seen', 1000, { endMs: undefined })], undefined, UNEXPLAINED],
     [
