@@ -3,6 +3,7 @@ import { ACCEPTED_AFTER, type Baseline, type Edition, GoodRuns, WINDOW } from '.
 import { type Fact, factsOf, requestFigures, stepFigure } from './facts.ts';
 import { type Outline, outlineOf } from './outline.ts';
 import { failingRequests, type GoodRun, slowSteps } from './pass-findings.ts';
+import { addressKey } from './site.ts';
 
 /** The most that each part of a baseline takes as JSON, in bytes. */
 export const MAX_BYTES = { facts: 24_000, figures: 12_000, outlines: 28_000 };
@@ -84,7 +85,10 @@ function withFigures(earlier: Baseline['figures'], { steps, log }: GoodRun): Bas
 
 function outlinesOf({ log, pages }: GoodRun, earlier: readonly Outline[]): Outline[] {
   const used = [...new Set(log.calls.flatMap(({ element }) => element ?? []))];
-  const outlines = pages.map((page) => outlineOf(page, used, earlier));
+  const now = pages.flatMap((page) => outlineOf(page, used, earlier) ?? []);
+  // A page that was visited but too busy to be pictured keeps the outlines that it had.
+  const visited = new Set(log.navigations.map(({ url }) => addressKey(url)));
+  const outlines = [...now, ...earlier.filter(({ page }) => visited.has(page) && !now.some((it) => it.page === page))];
   return within(MAX_BYTES.outlines, [
     ...new Map(outlines.map((outline) => [`${outline.page} ${outline.keys}`, outline])).values(),
   ]);

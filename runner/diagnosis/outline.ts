@@ -15,6 +15,8 @@ export interface PageElement {
 export interface PageState {
   url: string;
   tree: string;
+  /** It was still fetching scripts or data. */
+  isLoading?: boolean;
 }
 
 /** One state of one page in a good run. It holds none of the page's text but the names that a sentence may need. */
@@ -89,13 +91,17 @@ export function matches(description: string, { role, name }: Omit<PageElement, '
 }
 
 /** `used` describes the elements that the test deals with, and `earlier` are the outlines that this one replaces. */
-export function outlineOf({ url, tree }: PageState, used: readonly string[], earlier: readonly Outline[]): Outline {
+export function outlineOf(
+  { url, tree, isLoading }: PageState,
+  used: readonly string[],
+  earlier: readonly Outline[],
+): Outline | undefined {
   const page = addressKey(url);
   const elements = elementsOf(tree).slice(0, MAX_ELEMENTS);
-  const named = [
-    ...elements.filter((element) => used.some((description) => matches(description, element))),
-    ...elements.filter(({ role }) => role === 'heading'),
-  ];
+  const inUse = elements.filter((element) => used.some((description) => matches(description, element)));
+  // What a page that is not yet drawn in full lacks would later be taken for new.
+  if (isLoading && inUse.length === 0) return undefined;
+  const named = [...inUse, ...elements.filter(({ role }) => role === 'heading')];
   const keys = elements.map(({ key }) => key);
   const before = earlier.filter((outline) => outline.page === page);
   const steady = new Set(before.flatMap((outline) => outline.keys));

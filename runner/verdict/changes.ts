@@ -1,4 +1,5 @@
 /** Compares the outcome of a test that passed with its earlier good runs. */
+import { type EventLog, wasPending } from '../../docker/protocol/events.ts';
 import { diagnosePass, type Past } from '../diagnosis/diagnose.ts';
 import type { GoodRun, TimedStep } from '../diagnosis/pass-findings.ts';
 import type { TestOutcome } from './verdicts.ts';
@@ -39,6 +40,19 @@ export function goodRunOf({ log, seconds, phases, steps, snapshots = [] }: TestO
     log,
     steps: seconds === undefined ? [] : ofPhases.length > 0 ? ofPhases : [whole],
     endMs,
-    pages: snapshots.flatMap(({ url, tree, failed }) => (tree === undefined || failed ? [] : { url, tree })),
+    pages: snapshots.flatMap(({ url, tree, atMs, failed }) =>
+      tree === undefined || failed ? [] : { url, tree, isLoading: wasLoading(log, atMs) },
+    ),
   };
+}
+
+/** Whether a script or an API call was under way that went on to end, and so may have added to the page. */
+function wasLoading({ requests }: EventLog, atMs: number): boolean {
+  return requests.some(
+    (request) =>
+      /^(?:script|xhr|fetch)$/.test(request.type) &&
+      request.status === 200 &&
+      request.endMs !== undefined &&
+      wasPending(request, atMs),
+  );
 }

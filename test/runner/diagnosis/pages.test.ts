@@ -99,6 +99,13 @@ test("a page that no good run saw is quoted, and one that was only not pictured 
   expect(explain(VISIT, { baseline: unpictured, tree, path: '/expired' }).changed).toBeUndefined();
 });
 
+test('a page that was pictured while it loaded is no guide, and leaves an earlier outline in place', () => {
+  const early = { ...passOn(SHOP), pages: [{ url: 'http://shop.test/', tree: '- heading "Wait"', isLoading: true }] };
+  expect(explain(VISIT, { baseline: baselineOf(early), tree: WITHOUT_BUY }).changed).toBeUndefined();
+  const tree = SHOP.replace('"Buy"', '"Order"');
+  expect(explain(VISIT, { baseline: baselineOf(passOn(SHOP), early), tree }).changed).toMatch(/is now "Order"/);
+});
+
 test('what broke comes before what the page says of it', () => {
   const { line, cause } = explain([...VISIT, request('/api/stock', 9, { status: 500 })], {
     tree: '- alert: Try later',

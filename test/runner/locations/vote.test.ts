@@ -74,3 +74,10 @@ test('neither the order nor a skip changes whether it is down, and one more fail
       if (down) expect([isDown(`${given}x`, needed), isDown(given.replace('+', 'x'), needed)]).toEqual([true, true]);
     }),
   ));
+
+test('a warning from any location is kept, with where it was seen', () => {
+  const [a, b] = votesOf('++');
+  const warned = (vote: Vote): Vote => ({ ...vote, outcome: { ...vote.outcome, warned: true, changed: 'slow' } });
+  expect(countVotes([a, warned(b)])).toMatchObject({ location: 'A', warned: true, changed: 'In B: slow' });
+  expect(countVotes([warned(a), warned(b)])?.changed).toBe('slow');
+});
