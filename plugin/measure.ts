@@ -5,7 +5,6 @@ import { type Locations, observedIn } from '../runner/locations/location.ts';
 import { gaveWay } from '../runner/locations/outages.ts';
 import { runAtLocations } from '../runner/locations/run-at-locations.ts';
 import { vote } from '../runner/locations/vote.ts';
-import { fingerprintOf } from '../runner/plan/fingerprint.ts';
 import type { Plan } from '../runner/plan/plan.ts';
 import { planFor } from '../runner/plan/plan-for.ts';
 import type { Scope } from '../runner/scope.ts';
@@ -19,6 +18,7 @@ import { baselineOf, learnBaselines, type StoredBaseline } from './memory/baseli
 import type { Memory } from './memory/memory.ts';
 import type { Claim } from './memory/ownership.ts';
 import { knownPagesOf } from './memory/task-memory.ts';
+import { type Conditions, conditionsOf, stillHolds } from './memory/passes.ts';
 import { recallUsedCodes, rememberUsedCodes } from './memory/used-codes.ts';
 import { Evidence } from './outputs/evidence/evidence.ts';
 import type { Agent } from './report/agent.ts';
@@ -51,6 +51,8 @@ export interface Run extends AsyncDisposable {
   plan: Plan;
   /** Changes with the text of the tests. */
   fingerprint: string;
+  /** What one test ran with or, with no test, what they all did. */
+  conditions(test?: TestName): Conditions;
   observations: Observations;
   /** Its tests have the names that lead to their agents. */
   verdicts: Verdicts;
@@ -71,7 +73,8 @@ export async function measure(task: Task, memory: Memory, options: MeasureOption
   const [{ state }, { redactor, deadline }] = [memory, scope];
   const beganAtMs = Math.round(Date.now() - (deadline.totalMs - (deadline.endsAtMs - performance.now())));
   const plan = await planFor(task.source, planRequest(task, { ...flags, evidence }), scope);
-  const fingerprint = fingerprintOf(plan);
+  const conditions = conditionsOf(task, plan);
+  const { fingerprint } = conditions();
   const edition = { fingerprint, commit: checkoutOf(plan.files)?.commit };
 
   await using own = options.locations ? undefined : await openLocations(task, { ...options.backend, state }, scope);
@@ -90,7 +93,8 @@ export async function measure(task: Task, memory: Memory, options: MeasureOption
     pastOf: (test, location) => ({ baseline: baselineOf(memory.baselines, test, location), edition }),
     usedCodes: await recallUsedCodes(state),
     knownPages: (test) => knownPagesOf(memory.of(test, redactor)),
-    hasPassedBefore: (test) => [fingerprint, true].includes(memory.of(test, redactor)?.passedAs ?? false),
+    hasPassedBefore: (test) => stillHolds(memory.of(test, redactor)?.passedAs, conditions(test)),
+    hasLoadedBefore: stillHolds(memory.task?.loadedAs, conditions()),
   });
   const observations = observedIn(located.results);
   // A site takes a one-time code once, whoever ran the test.
@@ -105,6 +109,7 @@ export async function measure(task: Task, memory: Memory, options: MeasureOption
     redactor,
     plan,
     fingerprint,
+    conditions,
     observations,
     verdicts,
     claims: claimed.claims,

@@ -103,9 +103,10 @@ async function work(lane: Lane, turns: Iterable<number>): Promise<Result[]> {
     const verdict = await (await scenario.start(lane, jitterMs)).done;
     const { allowed, says = /./ } = scenario;
     const right = allowed.some((outcome) => outcome === verdict.outcome) && says.test(verdict.detail);
-    const line = `${turn + 1}/${runs} ${scenario.name} (${lane.mode}): ${verdict.outcome}`;
+    const mode = scenario.alwaysKept ? 'kept' : lane.mode;
+    const line = `${turn + 1}/${runs} ${scenario.name} (${mode}): ${verdict.outcome}`;
     console.error(right ? line : `${line}, WRONG. ${verdict.detail.slice(0, 2000)}`);
-    results.push({ ...verdict, scenario, mode: lane.mode, right });
+    results.push({ ...verdict, scenario, mode, right });
   }
   return results;
 }

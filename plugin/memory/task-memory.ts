@@ -6,6 +6,7 @@ import type { AgentId } from '../report/identity.ts';
 import type { KnownMetric } from '../report/metrics.ts';
 import type { Streak } from '../report/run-record.ts';
 import { FLAG, listOf, NUMBER, objectWith, TEXT } from '../schema.ts';
+import { CONDITIONS_SCHEMA, type Conditions } from './passes.ts';
 import type { RecordFormat } from '../state/store.ts';
 import { STATE_OF } from '../view/formats/run-record.ts';
 
@@ -22,8 +23,8 @@ export interface AgentMemory extends AgentId {
   /** Its test's, for the records of runs that do not get as far as listing it. */
   tags?: string[];
   recording?: RecordingMemory;
-  /** The fingerprint of the text with which the test last passed. `true` stands for the text that runs next. */
-  passedAs?: string | true;
+  /** What the test last passed with. `true` stands for whatever it runs with next. */
+  passedAs?: Conditions | true;
   /** When the test got an agent of its own, because another task had the one that its title leads to. */
   apartSinceMs?: number;
 }
@@ -53,6 +54,8 @@ export interface TaskMemory {
   agents: AgentMemory[];
   /** Whether Playwright has ever listed its tests. Until then, `agents` are a guess from the source. */
   listed: boolean;
+  /** What all its files last loaded with. */
+  loadedAs?: Conditions;
   /** The locations that were out when its last run ended. */
   outages?: Outage[];
   alerts?: AlertChoice;
@@ -78,6 +81,7 @@ export const AGENT_SCHEMA = objectWith(
     streak: STREAK_SCHEMA,
     tags: listOf(TEXT),
     recording: objectWith({ testId: TEXT, snapshots: listOf(objectWith({ location: TEXT, atMs: NUMBER })) }),
+    passedAs: { anyOf: [CONDITIONS_SCHEMA, { const: true }] },
     apartSinceMs: NUMBER,
   },
 );
@@ -96,6 +100,7 @@ export const TASK_MEMORY: RecordFormat<TaskMemory> = {
       hours: TEXT,
       untilMs: NUMBER,
       group: TEXT,
+      loadedAs: CONDITIONS_SCHEMA,
       outages: OUTAGES_SCHEMA,
       alerts: { type: 'object' },
     },

@@ -15,7 +15,8 @@ export type Findings = Pick<LocationVerdict, 'verdict'> &
     | 'culprit'
     | 'changed'
     | 'error'
-    | 'remedy'
+    | 'step'
+  | 'remedy'
     | 'attempts'
     | 'phases'
     | 'page'
@@ -39,6 +40,7 @@ export function testFindings(test: TestOutcome, knownPhases: readonly string[], 
     culprit: test.verdict === 'failed' ? test.culprit : undefined,
     changed: test.warned && test.changed,
     error: test.error,
+    step: test.failedStep ?? (test.phases.some(({ status }) => status === 'failed') ? '' : undefined),
     attempts: test.attempts,
     phases: [...test.phases.map((phase) => recordedPhase(phase, test.seconds !== undefined)), ...unreached],
     page: objectOf(readings.map(([measure, { value }]) => [measure, Number(value.toFixed(measure === 'cls' ? 4 : 1))])),

@@ -26,7 +26,7 @@ export const KEPT_SCENARIOS: Scenario[] = [
     await mustBe('up', lane.start(source));
     return lane.start(source).done;
   }),
-];
+].map((scenario) => ({ ...scenario, alwaysKept: true }));
 
 /** Sends a signal to each process of the idle container whose command line matches `pattern`. */
 function signalled(name: string, signal: string, pattern: string): Scenario {

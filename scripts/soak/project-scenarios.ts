@@ -20,11 +20,9 @@ interface GitHost {
 }
 
 export const PROJECT_SCENARIOS: Scenario[] = [
-  kind('Another project does not load', 'up beside a fault', /does not load/, {
-    'a/playwright.config.js': CONFIG,
-    'a/a.spec.js': 'test(',
-    'b/playwright.config.js': CONFIG,
-    'b/b.spec.js': PASSES,
+  sequence('Another project does not load', 'up beside a fault', /does not load/, (lane) => {
+    const files = { 'a/a.spec.js': 'test(', 'b/b.spec.js': PASSES };
+    return lane.anew().start({ 'a/playwright.config.js': CONFIG, 'b/playwright.config.js': CONFIG, ...files }).done;
   }),
   kind('A fixture is a Git LFS pointer', 'fault', /LFS/, {
     'playwright.config.js': CONFIG,

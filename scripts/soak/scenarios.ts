@@ -10,6 +10,8 @@ export interface Scenario {
   allowed: Outcome[];
   /** What its output must say, so that one fault cannot pass for another. */
   says?: RegExp;
+  /** It keeps its container, whichever lane it runs in. */
+  alwaysKept?: boolean;
   /** Returns the run to judge. `jitterMs` varies the moment at which a fault is injected. */
   start(lane: Lane, jitterMs: number): Promise<Pick<Started, 'done'>> | Pick<Started, 'done'>;
 }

@@ -48,6 +48,7 @@ export async function reported(
     plan,
     ...claimed,
     fingerprint: 'text',
+    conditions: () => ({ fingerprint: 'text', variables: [], image: 'image', memoryLimitMb: 2048 }),
     analysis: NO_ANALYSIS,
     beganAtMs,
     endedAtMs: Date.now(),

@@ -44,7 +44,7 @@ export interface RunRecord {
   cause?: string;
   /** Why it failed or was not measured, the gist on the first line. For a flaky test, its first error. */
   error?: string;
-  /** The phase in which that error arose, or empty if it arose in none. Absent from the records of version 1.0.0. */
+  /** The phase in which that error arose. Empty if a phase failed but the error arose in none. Version 1.0.0 lacks it. */
   step?: string;
   /** What to do about a fault. */
   remedy?: string;

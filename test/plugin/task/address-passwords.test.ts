@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { keepOptions } from '../../../plugin/backends/open-backend.ts';
-import { fingerprintOf } from '../../../runner/plan/fingerprint.ts';
+import { fingerprintsOf } from '../../../runner/plan/fingerprint.ts';
 import { writeTree } from '../../support/files.ts';
 import { taskOn } from '../../support/task-on.ts';
 
@@ -29,7 +29,7 @@ test("neither what is remembered of a test nor a kept container's label depends 
       project: `https://ann:${password}@git.test/a.git`,
       ...more,
     };
-    return JSON.stringify([fingerprintOf(plan), keepOptions({ settings }, { idleMs: 1 }).identity]);
+    return JSON.stringify([fingerprintsOf(plan)(), keepOptions({ settings }, { idleMs: 1 }).identity]);
   };
   const first = await hashed('first-pa55');
   expect(await hashed('other-pa55')).toBe(first);
