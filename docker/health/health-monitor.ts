@@ -65,7 +65,8 @@ export class HealthMonitor {
     for (const period of [this.#outside, ...this.#running.values()]) {
       period.report.freeMb = Math.min(period.report.freeMb ?? free, free);
       period.shares = largest(period.shares, shares);
-      if (limit) this.#reached(period, limit);
+      if (limit && !period.report.limit)
+        this.#add(period, { limit: { ...limit, browserShare: 0, testShare: 0, ...period.shares?.[limit.kind] } });
     }
   }
 
@@ -120,11 +121,6 @@ export class HealthMonitor {
       if (period && isNavigation(request) && request.page !== undefined && request.id >= (period.navigation?.id ?? 0))
         period.navigation = request;
     }
-  }
-
-  #reached(period: Period, kind: Limit): void {
-    const { limit } = period.report;
-    if (!limit) this.#add(period, { limit: { kind, browserShare: 0, testShare: 0, ...period.shares?.[kind] } });
   }
 
   #ended(id: string, result: ReportedResult): void {

@@ -9,6 +9,8 @@ const KERNEL_MEMORY = ['kernel_stack', 'pagetables', 'percpu', 'slab', 'vmalloc'
 
 const BROWSER = /chrom|headless_shell|msedge|firefox|webkit|minibrowser/i;
 
+export type Reached = Pick<ReachedLimit, 'kind' | 'ofWorker'>;
+
 export type Shares = Record<Limit, Pick<ReachedLimit, 'browserShare' | 'testShare'>>;
 
 /** Reads the container's own cgroup, version 1 or 2, to tell when it runs into its memory or process limit. */
@@ -16,12 +18,12 @@ export class LimitWatch {
   #counters = readCounters();
 
   /** The limit that was reached since the last call, if any. */
-  reached(): Limit | undefined {
+  reached(): Reached | undefined {
     const [last, now] = [this.#counters, readCounters()];
     this.#counters = now;
     const thrashing = now.limitHits > last.limitHits && pinnedShare() > THRASHING_SHARE;
-    if (now.oomKills > last.oomKills || thrashing) return 'memory';
-    return now.refusedForks > last.refusedForks ? 'processes' : undefined;
+    if (now.oomKills > last.oomKills || thrashing) return { kind: 'memory', ofWorker: now.limitHits === last.limitHits };
+    return now.refusedForks > last.refusedForks ? { kind: 'processes' } : undefined;
   }
 }
 

@@ -25,6 +25,8 @@ export interface ReachedLimit {
   browserShare: number;
   /** Playwright's own processes, the test's code in them, and all that the test started but a browser. */
   testShare: number;
+  /** The kernel ended a process while the container was within its limit, so the whole worker was short of memory. */
+  ofWorker?: boolean;
   /** It was reached before the attempt began, since the one before it ended. */
   earlier?: boolean;
 }

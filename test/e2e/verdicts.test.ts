@@ -112,6 +112,15 @@ test("our own trouble is not the site's", async () => {
         /^up \| OK$/,
       ],
       [
+        `async ({ page }) => { ${serves(`reply.end('{}');`)} await page.route('**/late', async (route) => { const reply = await route.fetch(); await page.evaluate('document.title = "fetched"'); await new Promise((next) => { globalThis.next = next; }); await reply.json(); }); await page.goto(site); await page.evaluate('void fetch("/late")'); await expect(page).toHaveTitle('fetched'); await page.waitForTimeout(200); }`,
+        /^up \| OK$/,
+      ],
+      [`({ page }) => { globalThis.next(); return page.waitForTimeout(300); }`, /^up \| OK$/],
+      [
+        `async ({ page }) => { page.on('console', () => { throw new Error('logged'); }); await page.evaluate('console.log(1)'); await page.waitForTimeout(500); }`,
+        /^down: script \| .*logged/,
+      ],
+      [
         `async ({ page }) => { await page.setContent('<input type=file>'); require('node:fs').writeFileSync('año.txt', ''); await page.setInputFiles('input', 'año.txt'); expect(await page.evaluate('document.querySelector("input").files[0]?.name')).toBe('año.txt'); }`,
         /^up \| OK$/,
       ],

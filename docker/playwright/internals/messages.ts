@@ -85,12 +85,5 @@ export function isBrowserNoise(text: string): boolean {
 
 /** Whether an error says only that a call's page, context or test had gone before it could be answered. */
 export function isFromClosedPage(message: string): boolean {
-  return /^[\w.]+: (?:Target page, context or browser has been closed|Test ended\.|Request context disposed)/.test(
-    message,
-  );
-}
-
-/** Whether it says so of a route's callback, as Playwright does when a page closes with a request in flight. */
-export function isFromClosedRoute(message: string): boolean {
-  return /^"[\s\S]*" while running route callback\./.test(message);
+  return /^"?[\w.]+: .*(?:has been (?:closed|disposed)|context disposed|Test ended\.)/.test(message);
 }

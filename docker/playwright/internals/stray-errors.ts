@@ -1,29 +1,48 @@
 /**
  * Playwright fails whichever test is running with any error that nobody catches, whoever left it behind. This needs its
- * listeners for those errors to be in place before the config loads, and Node to tell them in which body one began.
+ * listeners for those errors to be in place before the config loads, its client to call every callback of a page from
+ * `_connection.dispatch`, and Node to tell those listeners for which test the failing code was started.
  */
 import { AsyncLocalStorage } from 'node:async_hooks';
 import { inspect } from 'node:util';
 import { placeIn } from './callers.ts';
-import { isFromClosedPage, isFromClosedRoute } from './messages.ts';
+import { isFromClosedPage } from './messages.ts';
+import { runningPlaywright } from './running-test.ts';
 import { timeoutManager } from './time-slots.ts';
 import { onWorkerEvent } from './worker-events.ts';
 import { reportHook, sendToReporter } from './worker-frames.ts';
 
-/** Gives each uncaught error to the test that it came from, and drops those that only say that a page has closed. */
+/** The test that some code was started for: by its body, or as a callback of one of its pages. */
+interface Origin {
+  id: string;
+  isCallback: boolean;
+}
+
+interface Connection {
+  dispatch?(message: unknown): void;
+}
+
+/** Gives each uncaught error to the test that it came from, and drops a callback's that only says that its page is gone. */
 export function separateStrayErrors(): void {
-  /** The id of the test in whose body the running code began. Hooks, fixtures and a page's callbacks have none. */
-  const bodies = new AsyncLocalStorage<string>();
+  const origins = new AsyncLocalStorage<Origin>();
   let running: string | undefined;
-  process.on('exit', () => bodies.disable());
+
+  const connection = runningPlaywright<{ _connection?: Connection }>('playwright-core')?._connection ?? {};
+  const dispatch = connection.dispatch?.bind(connection);
+  connection.dispatch = (message) =>
+    running ? origins.run({ id: running, isCallback: true }, () => dispatch?.(message)) : dispatch?.(message);
+  // A kept worker announces an exit after each run.
+  process.on('exit', () => {
+    Reflect.deleteProperty(connection, 'dispatch');
+    origins.disable();
+  });
 
   const isStray = (thrown: unknown): boolean => {
     const { message, stack } = thrown instanceof Error ? thrown : { message: inspect(thrown), stack: '' };
-    const owner = bodies.getStore();
-    if (isFromClosedRoute(message)) return true;
-    if (owner === undefined) return isFromClosedPage(message);
-    if (owner === running) return false;
-    sendToReporter({ type: 'stray', id: owner, message, location: placeIn(stack) });
+    const { id, isCallback = true } = origins.getStore() ?? {};
+    if (isCallback && isFromClosedPage(message)) return true;
+    if (id === undefined || id === running) return false;
+    sendToReporter({ type: 'stray', id, message, location: placeIn(stack) });
     return true;
   };
   const heard = ['unhandledRejection', 'uncaughtException'].map((event) => {
@@ -39,11 +58,11 @@ export function separateStrayErrors(): void {
     running = testId;
     const manager = timeoutManager();
     const run = manager?.withRunnable?.bind(manager);
-    reportHook('strayErrors', run !== undefined && !heard.includes(false));
+    reportHook('strayErrors', run !== undefined && dispatch !== undefined && !heard.includes(false));
     if (!manager || !run) return;
     manager.withRunnable = (runnable, work) => {
       const isBody = runnable.type === 'test' && !runnable.fixture && !runnable.slot;
-      return run(runnable, isBody ? () => bodies.run(testId, work) : work);
+      return run(runnable, isBody ? () => origins.run({ id: testId, isCallback: false }, work) : work);
     };
   });
   onWorkerEvent('testEnd', () => {

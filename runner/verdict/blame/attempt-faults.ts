@@ -28,10 +28,10 @@ const FULL_MB = { always: 1, inDownload: 100 };
 const STALL_REMEDY = "Look at the worker's load and CPU limits, or lower max_concurrent.";
 
 const RULES: Rule[] = [
-  ({ first, ...circumstances }) => first?.kind === 'heap' && limitFault('memory', circumstances),
+  ({ first, ...circumstances }) => first?.kind === 'heap' && limitFault({ kind: 'memory' }, circumstances),
 
   ({ result, health: { limit }, hasPassed, ...circumstances }) =>
-    limit && !(hasPassed && wasReachedByPages(limit, result)) && limitFault(limit.kind, circumstances),
+    limit && !(hasPassed && wasReachedByPages(limit, result)) && limitFault(limit, circumstances),
 
   ({ first, ...circumstances }) => first?.kind === 'browser-missing' && missingBrowser(first.browser, circumstances),
 
@@ -111,7 +111,7 @@ export function wasReachedByPages(limit: ReachedLimit, { errors, failure }: Repo
   if (limit.earlier || limit.testShare > 0.5) return false;
   // Memory can fill between two samples. The kernel then ends the largest process, which is a page or the test's own.
   const pageWasEnded = failure?.cause === 'crash' && !errors.some(({ kind }) => kind === 'worker-exit');
-  return limit.browserShare > 0.5 || pageWasEnded;
+  return limit.browserShare > 0.5 || (pageWasEnded && !limit.ofWorker);
 }
 
 /** Why a pass has no times, if so. A stalled worker's would distort the site's graphs and cross its thresholds. */

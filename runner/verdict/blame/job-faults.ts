@@ -1,7 +1,7 @@
 /** The faults of a job as a whole. */
 import type { ReportedError } from '../../../docker/protocol/failure.ts';
 import { MAX_IDLE_MS } from '../../../docker/protocol/frames.ts';
-import type { Limit } from '../../../docker/protocol/health.ts';
+import type { ReachedLimit } from '../../../docker/protocol/health.ts';
 import type { Redactor } from '../../../docker/protocol/redactor/redactor.ts';
 import { outOfTime } from '../../deadline.ts';
 import { Fault } from '../../fault.ts';
@@ -36,7 +36,7 @@ export function brokenOffFault(execution: Execution, circumstances: Circumstance
     });
   }
   if (fault) return fault;
-  if (journal.health.limit) return limitFault(journal.health.limit.kind, circumstances);
+  if (journal.health.limit) return limitFault(journal.health.limit, circumstances);
   if (journal.node === undefined && exitCode !== 137) {
     return new Fault(
       'image',
@@ -60,7 +60,7 @@ export function brokenOffFault(execution: Execution, circumstances: Circumstance
 export function incompleteFault(execution: Execution, missing: number, circumstances: Circumstances): Fault {
   const { journal, totalMs, queuedMs } = execution;
   const output = journal.end?.output.trim() ?? '';
-  if (journal.health.limit) return limitFault(journal.health.limit.kind, circumstances);
+  if (journal.health.limit) return limitFault(journal.health.limit, circumstances);
   if (wasCutOff(execution)) {
     if (queuedMs > totalMs / 4 && !journal.end?.idle) return busyFault(execution);
     if (journal.playwright !== undefined && journal.end?.idle) {
@@ -134,8 +134,13 @@ export function loadFault(error: string): Fault {
   });
 }
 
-export function limitFault(limit: Limit, { memoryLimitMb }: Circumstances): Fault {
-  if (limit === 'memory') {
+export function limitFault({ kind, ofWorker }: Pick<ReachedLimit, 'kind' | 'ofWorker'>, { memoryLimitMb }: Circumstances): Fault {
+  if (ofWorker) {
+    return new Fault('memory', 'The worker ran out of memory, and ended a process of the test.', {
+      remedy: 'Lower max_concurrent, or give the worker more memory.',
+    });
+  }
+  if (kind === 'memory') {
     return new Fault(
       'memory',
       `The browser or the test ${memoryLimitMb ? `went over the memory limit of ${memoryLimitMb} MB` : 'ran out of memory'}.`,

@@ -33,6 +33,16 @@ test.each<[string, Record<string, string>, string | undefined]>([
   cgroupHas({});
   const watch = new LimitWatch();
   cgroupHas(files);
-  expect(watch.reached()).toBe(limit);
+  expect(watch.reached()?.kind).toBe(limit);
   expect(watch.reached()).toBeUndefined();
+});
+
+test.each([
+  ['max 3\noom_kill 1\n', false],
+  ['max 0\noom_kill 1\n', true],
+])('whether a kill with %j was for want of memory on the whole worker', (events, ofWorker) => {
+  cgroupHas({});
+  const watch = new LimitWatch();
+  cgroupHas({ 'memory.events': events });
+  expect(watch.reached()).toEqual({ kind: 'memory', ofWorker });
 });
