@@ -22,7 +22,8 @@ export class LimitWatch {
     const [last, now] = [this.#counters, readCounters()];
     this.#counters = now;
     const thrashing = now.limitHits > last.limitHits && pinnedShare() > THRASHING_SHARE;
-    if (now.oomKills > last.oomKills || thrashing) return { kind: 'memory', ofWorker: now.limitHits === last.limitHits };
+    if (now.oomKills > last.oomKills || thrashing)
+      return { kind: 'memory', ofWorker: now.limitHits === last.limitHits };
     return now.refusedForks > last.refusedForks ? { kind: 'processes' } : undefined;
   }
 }

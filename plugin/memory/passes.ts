@@ -22,7 +22,10 @@ export const CONDITIONS_SCHEMA = objectWith({
 });
 
 /** Gives the conditions of one test in this run or, with no test, of them all. */
-export function conditionsOf({ env, settings }: Pick<Task, 'env' | 'settings'>, plan: Pick<Plan, 'jobs'>): (test?: TestName) => Conditions {
+export function conditionsOf(
+  { env, settings }: Pick<Task, 'env' | 'settings'>,
+  plan: Pick<Plan, 'jobs'>,
+): (test?: TestName) => Conditions {
   const fingerprintOf = fingerprintsOf(plan);
   const shared = { variables: Object.keys(env), image: settings.docker_image, memoryLimitMb: settings.memory_limit_mb };
   return (test) => ({ fingerprint: fingerprintOf(test?.identity), ...shared });

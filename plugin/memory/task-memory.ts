@@ -6,9 +6,9 @@ import type { AgentId } from '../report/identity.ts';
 import type { KnownMetric } from '../report/metrics.ts';
 import type { Streak } from '../report/run-record.ts';
 import { FLAG, listOf, NUMBER, objectWith, TEXT } from '../schema.ts';
-import { CONDITIONS_SCHEMA, type Conditions } from './passes.ts';
 import type { RecordFormat } from '../state/store.ts';
 import { STATE_OF } from '../view/formats/run-record.ts';
+import { CONDITIONS_SCHEMA, type Conditions } from './passes.ts';
 
 export interface AgentMemory extends AgentId {
   phases: string[];

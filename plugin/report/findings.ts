@@ -16,7 +16,7 @@ export type Findings = Pick<LocationVerdict, 'verdict'> &
     | 'changed'
     | 'error'
     | 'step'
-  | 'remedy'
+    | 'remedy'
     | 'attempts'
     | 'phases'
     | 'page'

@@ -64,6 +64,7 @@ export function reportFor(
     group: schedule.group,
     agents: [...new Map([...kept, ...recorded.memories].map((agent) => [agent.name, agent])).values()],
     listed: verdicts.listed || before?.listed === true || verdicts.tests.length > 0,
+    loadedAs: verdicts.listed ? run.conditions() : before?.loadedAs,
     outages: verdicts.outages,
     alerts: alerts.choice,
     hasRepositoryAgent: ofRepository.length > 0 || undefined,
@@ -136,7 +137,7 @@ function withRecords(built: Agents, run: Run, stamp: Stamp): { agents: Agent[]; 
       recording,
       tags: tagged.tags,
       streak: recorded.streak,
-      ...(isBelieved && { passedAs: run.fingerprint }),
+      ...(isBelieved && { passedAs: run.conditions(test) }),
     });
     return recorded.agent;
   });

@@ -74,7 +74,7 @@ function fitted(whole: RunRecord): RunRecord {
   for (const economy of ECONOMIES) if (!fits(record)) record = { ...record, ...economy(record), cut: true };
 
   // The phases go from the end, but the one that ended the run is what the record is read for.
-  const blamed = record.phases.findLast(({ status }) => status === 'failed');
+  const blamed = record.phases.find(({ name, status }) => status === 'failed' && name === record.step);
   for (let count = record.phases.length; !fits(record) && count > 0; ) {
     count = Math.floor(count * 0.9);
     record = { ...record, phases: whole.phases.filter((phase, index) => index < count || phase === blamed) };

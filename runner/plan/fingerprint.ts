@@ -33,7 +33,9 @@ export function fingerprintsOf({ jobs }: Pick<Plan, 'jobs'>): (title?: string) =
     .filter(({ path }) => !path.endsWith('.md'))
     .map((entry) => ({ name: basename(entry.path), hash: hashOf(entry) }));
   const joined = (some: typeof files, start = ''): string =>
-    createHash('sha256').update(start + some.map(({ hash }) => hash).join()).digest('hex');
+    createHash('sha256')
+      .update(start + some.map(({ hash }) => hash).join())
+      .digest('hex');
 
   const testFiles = files.filter(({ name }) => TEST_FILE.test(name));
   const shared = joined(files.filter(({ name }) => !TEST_FILE.test(name)));

@@ -15,7 +15,7 @@ import { missingAwaitWarning } from './blame/mistakes.ts';
 import { changesOfPass } from './changes.ts';
 import { errorText } from './error-text.ts';
 import { explainFailure } from './headline.ts';
-import { type AttemptEnd, failedSteps, phasesOf, stepName, stepsOf, toSeconds } from './phases.ts';
+import { type AttemptEnd, failedSteps, nameKey, phasesOf, stepName, stepsOf, toSeconds } from './phases.ts';
 import type { EvidenceFile, TestName, TestOutcome } from './verdicts.ts';
 
 /** With the files that were stored of it. */
@@ -47,15 +47,17 @@ export function ranOutcome(
   const snapshot = tree === undefined ? undefined : { url, tree };
   const explanation =
     blamed && explainFailure({ result: blamed.result, steps: path, log: blamedLog, snapshot }, past, redactor);
+  const phases = phasesOf(steps, passed);
   const outcome: TestOutcome = {
     ...idleOutcome(test, name, passed ? (blamed ? 'flaky' : 'passed') : 'failed'),
     ...explanation,
     ...(passed && { cause: 'none' }),
     // A test whose worker died has a duration of 0.
     seconds: toSeconds(result.duration > 0 || passed ? result.duration : result.bodyEndMs),
-    failedStep: path[0],
+    // A phase keeps the letter case of its first step.
+    failedStep: path[0] && (phases.find((phase) => nameKey(phase.name) === nameKey(path[0] ?? ''))?.name ?? path[0]),
     attempts: earlier.length + 1,
-    phases: phasesOf(steps, passed),
+    phases,
     steps,
     annotations: annotations.map((annotation) => cleanAnnotation(annotation, redactor)),
     page: log?.wantsMetrics ? pageReportOf(log) : undefined,

@@ -156,7 +156,8 @@ test('a page that fills the memory is down once its test has passed, and a test 
 });
 
 test('a mistake is a fault until that very test has passed, and again once it is edited', async () => {
-  const source = `test('t', async () => { if (process.env.STATE === 'broken') await import('./fixture.js'); });`;
+  const source = `if (process.env.STATE === 'refused') throw new Error('No token');
+    test('t', async () => { if (process.env.STATE === 'broken') await import('./fixture.js'); });`;
   // A secret's value is no part of what is remembered, so it can stand in for the site.
   const first = await monitor(source, { secrets: 'STATE=broken' });
   const { task, stateDir } = first;
@@ -166,6 +167,7 @@ test('a mistake is a fault until that very test has passed, and again once it is
   expect(verdictOf(first, 't')).toMatch(/^fault \| The test has a mistake/);
   expect(await again(source, 'working')).toMatch(/^up/);
   expect(await again(source, 'broken')).toMatch(/^down: script/);
+  expect(await again(source, 'refused')).toMatch(/^down: script \| Not run: loading the tests failed: .*No token/);
   expect(await again(`${source} // edited`, 'broken')).toMatch(/^fault/);
 });
 

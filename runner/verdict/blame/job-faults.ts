@@ -134,7 +134,10 @@ export function loadFault(error: string): Fault {
   });
 }
 
-export function limitFault({ kind, ofWorker }: Pick<ReachedLimit, 'kind' | 'ofWorker'>, { memoryLimitMb }: Circumstances): Fault {
+export function limitFault(
+  { kind, ofWorker }: Pick<ReachedLimit, 'kind' | 'ofWorker'>,
+  { memoryLimitMb }: Circumstances,
+): Fault {
   if (ofWorker) {
     return new Fault('memory', 'The worker ran out of memory, and ended a process of the test.', {
       remedy: 'Lower max_concurrent, or give the worker more memory.',

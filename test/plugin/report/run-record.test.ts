@@ -3,9 +3,12 @@ import { expect, test } from 'vitest';
 import { PAGE_MEASURES } from '../../../docker/protocol/page-report.ts';
 import { MAX_ERROR_BYTES, Redactor } from '../../../docker/protocol/redactor/redactor.ts';
 import type { Findings } from '../../../plugin/report/findings.ts';
+import { testFindings } from '../../../plugin/report/findings.ts';
 import { type Streak, withRunRecord } from '../../../plugin/report/run-record.ts';
+import { failedStep, readRecord } from '../../../plugin/view/browser/model/run.ts';
 import { MAX_RECORD_BYTES, parseRunRecord, type RunVerdict } from '../../../plugin/view/formats/run-record.ts';
 import { MAX_NAME_BYTES } from '../../../runner/verdict/phases.ts';
+import { attempt, FINISHED, failing, harvested, plan } from '../../support/frames.ts';
 import { anyText, holds } from '../../support/property.ts';
 
 const AGENT = { name: 'a1', alias: 'A', modules: [] };
@@ -63,6 +66,7 @@ test('any run fits, and keeps the gist of its error and the phase that failed', 
       const failed = { name, status: 'failed', start: 1, ms: 1 } as const;
       const findings = {
         error,
+        step: name,
         phases: [...Array.from({ length: phases }, () => ({ name, start: 1, ms: 1 })), failed],
         metrics: Object.fromEntries(Array.from({ length: metrics }, (_, index) => [`m${index}`, name])),
         clues: { consoleErrors: [name, name] },
@@ -75,4 +79,14 @@ test('any run fits, and keeps the gist of its error and the phase that failed', 
       if (!record?.cut) expect(record).toMatchObject(findings);
     }),
   );
+});
+
+test.each([
+  ['in the first of two phases that failed', 'a', 'a'],
+  ['outside any phase, after errors that it caught', undefined, undefined],
+])('the page names the step that the error does when a test fails %s', (_, step, expected) => {
+  const caught = ['a', 'b'].map((title) => ({ title, error: { message: title === step ? 'Gone' : 'Caught' } }));
+  const [outcome] = harvested([plan(['t']), attempt('t', failing('Gone'), caught), FINISHED]).tests;
+  const record = readRecord(sent(testFindings(outcome ?? expect.unreachable(), [], [])));
+  expect([record && failedStep(record), /^Step "(\w)"/.exec(record?.error ?? '')?.[1]]).toEqual([expected, expected]);
 });

@@ -101,7 +101,11 @@ test.each<[string, Attempt, string]>([
     ['fails', CRASHED, memory({ testShare: 0.6 })],
     'unmeasured',
   ],
-  ['a page that was killed for want of memory on the worker', ['fails', CRASHED, memory({ ofWorker: true })], 'unmeasured'],
+  [
+    'a page that was killed for want of memory on the worker',
+    ['fails', CRASHED, memory({ ofWorker: true })],
+    'unmeasured',
+  ],
   ['a browser that was killed before the test began', ['fails', CRASHED, memory({ earlier: true })], 'unmeasured'],
   ['no route', ['fails', {}, { noRoute: '' }], 'unmeasured'],
 ])('%s is a fault at first, and once the test has passed', async (_, attempt, expected) => {
