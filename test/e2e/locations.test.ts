@@ -82,11 +82,9 @@ describe.skipIf(NO_SSHD)('from two locations', () => {
     expect(agent('passes').module('Location Oslo status')).toBeUndefined();
     expect(await offices.purchases('passes')).toEqual(['Madrid']);
     expect(await offices.purchases('login')).toEqual(['Madrid', 'Oslo']);
-    for (const { docker } of [offices.madrid, offices.oslo]) {
-      const kept = await containersOf(task, docker);
-      expect(kept).toHaveLength(1);
-      await docker('rm', '--force', ...kept);
-    }
+    // A container in which an attempt failed is not kept.
+    for (const { docker } of [offices.madrid, offices.oslo])
+      await waitFor('the container to go', async () => (await containersOf(task, docker)).length === 0);
   });
 
   test('all: `test` runs everywhere, twice on one engine too, and `check` tries each location', async () => {
