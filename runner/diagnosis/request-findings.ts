@@ -52,7 +52,7 @@ export function sceneOf({ log, atMs, page, failure }: FailedAttempt): Scene {
   const [document, call] = [kept.at(-1), begun.findLast(({ from }) => from === 'test')];
   const isAboutCall = failure.request
     ? failure.request.method !== undefined || failure.request.url.startsWith('//')
-    : !failure.element && (call?.id ?? 0) > (document?.id ?? 0);
+    : !failure.element && (call?.id ?? -1) > (document?.id ?? -1);
   return { shown, last: isAboutCall ? call : document };
 }
 

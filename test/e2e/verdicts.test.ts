@@ -42,11 +42,11 @@ test('the first line says which step failed, on what, and what the site answered
       ],
       [
         `async ({ page }) => { await page.goto(process.env.SITE + '/app'); await expect(page).toHaveTitle('asked'); await page.getByRole('button', { name: 'Pay' }).click(${soon}); }`,
-        /^down: locator \| GET \/api\/cart answered 404; no button "Pay" appeared/,
+        /^down: locator \| Step "\/app" failed: GET \/api\/cart answered 404; no button "Pay" appeared/,
       ],
       [
         `async ({ page }) => { await page.goto(process.env.SITE + '/covered'); await page.getByRole('button').click({ timeout: ${stretched(1500)} }); }`,
-        /^down: locator \| \/covered answered 200; #consent is in the way of button/,
+        /^down: locator \| Step "\/covered" failed: \/covered answered 200; #consent is in the way of button/,
       ],
       [
         `async ({ page }) => { await page.goto(process.env.SITE); await test.step('sign in', async () => { await page.click('button', { timeout: ${stretched(1500)} }); await expect(page.locator('.dash')).toBeVisible(${soon}); }); }`,

@@ -109,6 +109,12 @@ describe('with no baseline', () => {
       undefined,
       UNEXPLAINED,
     ],
+    [
+      'an API test throws over its only answer',
+      [request('/api', 5, { from: 'test', status: 404 })],
+      { cause: 'script' },
+      "http | GET /api answered 404; Playwright's words",
+    ],
     ['a long poll waits', [HOME, request('/socket.io/', 1000, UNANSWERED)], undefined, UNEXPLAINED],
     ['an answer is never read', [HOME, request('/api/seen', 1000, { endMs: undefined })], undefined, UNEXPLAINED],
     [
