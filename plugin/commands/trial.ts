@@ -83,7 +83,7 @@ class LiveSteps {
     if (!test) return;
     this.changes++;
     this.#tests.set(`${location} ${test.planned.id}`, () => ({
-      title: this.#redactor.line([location ?? [], test.planned.titles].flat().join(' > '), 200),
+      title: this.#redactor.line([location || [], test.planned.titles].flat().join(' > '), 200),
       steps: (test.attempts.at(-1)?.steps ?? []).slice(0, MAX_LIVE_STEPS).map(({ title, depth, duration, error }) => ({
         title: this.#redactor.line(title, 200),
         depth,

@@ -26,6 +26,8 @@ const PROJECT_KEYS = ['project', 'project_ref', 'project_path', 'project_credent
 /** These mean nothing here, since the password is always sealed. */
 const UNUSED_KEYS = ['ssh_temp_folder', 'ssh_password_encrypt'];
 
+const STATE_POLL_MS = 3000;
+
 /** The editor for `address.edit`, or else the list of tasks. */
 export function ManagePage({ address }: { address: Address }): JSX.Element {
   if (setup.editorApi) return address.edit ? <Loader key={address.edit} address={address} /> : <TasksPage />;
@@ -154,6 +156,10 @@ function Heading(props: { editing: Editing; trial: Trying; onTry(): void; onSave
   const { opened, isChanged, isSaving, savedAt, error, refresh } = props.editing;
   const { task, notices } = opened;
   const { isBusy, stop } = props.trial;
+  useEffect(() => {
+    const timer = task?.state === 'queued' || task?.state === 'running' ? setTimeout(refresh, STATE_POLL_MS) : 0;
+    return () => clearTimeout(timer);
+  }, [task]);
   return (
     <>
       <header class="card editor-heading">

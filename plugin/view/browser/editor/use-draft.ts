@@ -72,14 +72,17 @@ export function useDraft(first: Opened, isCopy: boolean): Editing {
       adopt(theirs, draftOf(opened), { error, comparison: { ...draftOf(theirs), title: 'what they saved' } });
     }
   };
-  const refresh = (): void =>
-    void editorApi.open(origin.task).then(
-      ({ task }) =>
-        task &&
-        opened.task &&
-        update({ opened: { ...opened, task: { ...opened.task, state: task.state, paused: task.paused } } }),
-      () => location.assign(hrefOf({ tasks: 'all' })),
-    );
+  const refresh = async (): Promise<void> => {
+    const listed = await editorApi.tasks().catch((thrown: Error) => update({ error: thrown.message }));
+    if (!listed) return;
+    const { state, paused = false } = listed.tasks.find(({ id }) => id === origin.task) ?? {};
+    if (!state) return location.assign(hrefOf({ tasks: 'all' }));
+    // The rest stays as it was opened, since that is what the draft is compared with.
+    setState((last) => ({
+      ...last,
+      opened: { ...last.opened, task: last.opened.task && { ...last.opened.task, state, paused } },
+    }));
+  };
   const edit = (change: Partial<Draft>): void =>
     setState((last) => ({
       ...last,

@@ -32,7 +32,7 @@ export function Versions({ opened: { task, versions }, onCompare, onError }: Pro
         {versions.map(({ number, user, at }) => (
           <li key={number}>
             <span>
-              <b>{number}</b> {moment(at)} <span class="muted">{user ? `by ${user}` : 'as it was found'}</span>
+              <b>{number}.</b> {moment(at)} <span class="muted">{user ? `by ${user}` : 'as it was found'}</span>
             </span>
             <button
               type="button"

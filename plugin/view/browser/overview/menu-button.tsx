@@ -18,9 +18,7 @@ export function MenuButton(): JSX.Element | null {
       {error ? (
         <strong role="alert">{error}</strong>
       ) : (
-        <span class="muted">
-          This page {setup.inMenu ? 'is' : 'can be'} in Monitoring › Views, and a tab on each transaction's agent.
-        </span>
+        <span class="muted">This page {setup.inMenu ? 'is' : 'can be'} in Monitoring › Views.</span>
       )}
       <button type="button" onClick={toggle}>
         {setup.inMenu ? 'Remove from menu' : 'Add to menu'}
