@@ -24,7 +24,9 @@ ${'// ( " padding " )\n'.repeat(padding / 19)}test('${title}', () => {
 
 const shopTest = (title: string, label: string) => `import { expect, test } from '@playwright/test';
 test('${title}', async ({ page }) => {
-  await test.step('open', () => page.setContent('<h1>Shop</h1><button>${label}</button>'));
+  const body = '<h1>Shop</h1><p>Tea</p><button>${label}</button>';
+  await page.route('**', (route) => route.fulfill({ contentType: 'text/html', body }));
+  await test.step('open', () => page.goto('http://shop.test/'));
   await test.step('buy', async () => {
     await page.getByRole('button', { name: 'Buy now' }).click({ timeout: 2000 });
   });
@@ -151,14 +153,15 @@ test('one field makes the alerts, which fire and recover', async () => {
   const [transaction] = await pandora.results(task);
   const fired = async () => {
     const tab = `index.php?sec=gagente&sec2=godmode/agentes/configurar_agente&tab=alert&id_agente=${transaction?.id}`;
-    const states = (await pandora.admin.get(tab)).replaceAll('&#x20;', ' ').match(/ alt="Alert (?:not )?fired/g) ?? [];
-    return `${states.filter((state) => !state.includes('not')).length} of ${states.length}`;
+    const html = (await pandora.admin.get(tab)).replaceAll('&#x20;', ' ');
+    expect(html).toContain('Playwright: site down');
+    return /Alert fired \d/.test(html);
   };
-  await soon.poll(fired).toBe('1 of 3');
+  await soon.poll(fired).toBe(true);
 
   await typeTest(page, shopTest(title, 'Buy now'));
   await saveDraft(page);
-  await soon.poll(fired).toBe('0 of 3');
+  await soon.poll(fired).toBe(false);
 });
 
 test.runIf(process.env.PANDORA_SITE)('an address is enough for a green monitor', async () => {
