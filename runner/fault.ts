@@ -54,3 +54,8 @@ export function codeOf(thrown: unknown): string | undefined {
   const code = (thrown as { code?: unknown } | null | undefined)?.code;
   return typeof code === 'string' ? code : undefined;
 }
+
+/** Why a system call failed, in short: its code, or else its message. */
+export function codeOrMessage(thrown: unknown): string {
+  return codeOf(thrown) ?? messageOf(thrown);
+}

@@ -3,9 +3,9 @@
  * places of some of it, so that no frame is ever told a secret.
  */
 import type { CDPSession, Frame, Page } from '@playwright/test';
+import { within } from '../common/fallbacks.ts';
 import type { Span } from '../protocol/redactor/readings.ts';
 import type { Redactor } from '../protocol/redactor/redactor.ts';
-import { within } from './within.ts';
 
 /** In CSS pixels, from the corner of the viewport. */
 export interface Box {

@@ -1,5 +1,6 @@
 /** Pictures and accessibility trees of a page, with the task's secrets taken out before they go anywhere. */
 import type { BrowserContext, CDPSession, Page } from '@playwright/test';
+import { within } from '../common/fallbacks.ts';
 import { capture, interrupt } from '../playwright/capture.ts';
 import { unnoticed } from '../playwright/internals/instrumentation.ts';
 import { sendToReporter } from '../playwright/internals/worker-frames.ts';
@@ -7,7 +8,6 @@ import { jobDir } from '../playwright/job-dir.ts';
 import { cleanUrl } from '../protocol/addresses.ts';
 import { MAX_TREE_LENGTH, type Snapshot } from '../protocol/evidence.ts';
 import { concealer, markCovered } from './secrets.ts';
-import { within } from './within.ts';
 
 const MAX_FRAMES = 6;
 

@@ -2,6 +2,7 @@
 import { isUtf8 } from 'node:buffer';
 import { randomBytes } from 'node:crypto';
 import { unzipSync, type Zippable, zipSync } from 'fflate';
+import { percentDecoded } from '../common/fallbacks.ts';
 import { MB } from '../protocol/evidence.ts';
 import { formsOf } from '../protocol/redactor/forms.ts';
 import { MASK } from '../protocol/redactor/mask.ts';
@@ -101,7 +102,9 @@ class Credentials {
     // A cookie names its domain, without which no address in the trace would lead to its file.
     const hosts = [...this.#hosts].join(' ');
     const tokens = [...this.#tokens].filter((token) => !hosts.includes(token.replace(/^\./, '')));
-    const forms = new Set(tokens.flatMap((token) => [encodeURIComponent(token), decoded(token), ...formsOf(token)]));
+    const forms = new Set(
+      tokens.flatMap((token) => [encodeURIComponent(token), percentDecoded(token), ...formsOf(token)]),
+    );
     const literals = [...forms].sort((a, b) => b.length - a.length).map((form) => form.replace(/\W/g, '\\$&'));
     const anyToken = new RegExp(literals.join('|') || '(?!)', 'g');
     const known = new Map<string, string>();
@@ -148,12 +151,4 @@ function parse(line: string): Json {
 
 function baseName(path: string): string {
   return path.slice(path.lastIndexOf('/') + 1);
-}
-
-function decoded(token: string): string {
-  try {
-    return decodeURIComponent(token);
-  } catch {
-    return token;
-  }
 }

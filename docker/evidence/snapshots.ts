@@ -1,5 +1,6 @@
 /** Takes each step's picture and accessibility tree, for the tests whose last ones are out of date. */
 import type { Page } from '@playwright/test';
+import { within } from '../common/fallbacks.ts';
 import { type Interceptor, onCall } from '../playwright/internals/calls.ts';
 import { onContext, unnoticed } from '../playwright/internals/instrumentation.ts';
 import { runningTest } from '../playwright/internals/running-test.ts';
@@ -8,7 +9,6 @@ import { onTeardown } from '../playwright/internals/test-body.ts';
 import { onWorkerEvent } from '../playwright/internals/worker-events.ts';
 import { MAX_PICTURES_BYTES, MAX_SNAPSHOTS } from '../protocol/evidence.ts';
 import { sendSnapshot, stepPicture, treeOf } from './page-capture.ts';
-import { within } from './within.ts';
 
 /** The longest that a test waits for one snapshot. After that it gets no more. */
 const MAX_WAIT_MS = 3000;

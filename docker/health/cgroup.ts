@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { tryOr } from '../common/fallbacks.ts';
 
 /** Enough for a browser with many pages, and few enough to read every second. */
 const MAX_PROCESSES = 64;
@@ -20,9 +21,5 @@ function cgroupText(file: string): string {
 
 /** A file that only some kernels have, or that goes with its process. */
 export function textOf(path: string): string {
-  try {
-    return readFileSync(path, 'utf8');
-  } catch {
-    return '';
-  }
+  return tryOr(() => readFileSync(path, 'utf8'), '');
 }

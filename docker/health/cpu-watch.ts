@@ -1,3 +1,4 @@
+import { sum, sumOf } from '../common/lists.ts';
 import type { Stall } from '../protocol/health.ts';
 import { cgroupNumber, cgroupProcesses, textOf } from './cgroup.ts';
 
@@ -47,10 +48,7 @@ export class CpuWatch {
     const [last, now] = [this.#lastDemand, this.#last];
     this.#lastDemand = now;
     if (now.usedMs === 0 || now.atMs === last.atMs) return undefined;
-    const waitedMs = [...now.waitedMs].reduce(
-      (sum, [pid, ms]) => sum + Math.max(0, ms - (last.waitedMs.get(pid) ?? 0)),
-      0,
-    );
+    const waitedMs = sumOf([...now.waitedMs], ([pid, ms]) => Math.max(0, ms - (last.waitedMs.get(pid) ?? 0)));
     return (now.usedMs - last.usedMs + waitedMs) / (now.atMs - last.atMs);
   }
 
@@ -60,7 +58,7 @@ export class CpuWatch {
       const stalls = this.#stalls.filter(({ toMs }) => toMs > startMs);
       const lengths = stalls.map(({ fromMs, toMs }) => toMs - Math.max(fromMs, startMs));
       const longest = stalls[lengths.indexOf(Math.max(...lengths))];
-      const lostMs = Math.round(lengths.reduce((sum, ms) => sum + ms, 0));
+      const lostMs = Math.round(sum(lengths));
       return longest ? { kind: longest.kind, lostMs, ofMs: Math.round(this.#last.atMs - startMs) } : [];
     });
     return spans.sort((a, b) => b.lostMs / b.ofMs - a.lostMs / a.ofMs)[0];

@@ -4,6 +4,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import type { Readable, Writable } from 'node:stream';
+import { killIfAlive, tryOr } from '../common/fallbacks.ts';
 import { ARGS_FD, EVENTS_FD, NO_PLAYWRIGHT_EXIT_CODE, type Renewed } from '../playwright/channel.ts';
 import { clipStart } from '../protocol/clip.ts';
 import type { Frame } from '../protocol/frames.ts';
@@ -77,11 +78,7 @@ export class PlaywrightProcess {
   /** Ends its process group. A browser has a group of its own, and exits when its pipe closes. */
   kill(): void {
     this.renewed = undefined;
-    try {
-      if (this.#child.pid) process.kill(-this.#child.pid, 'SIGKILL');
-    } catch {
-      // Already gone.
-    }
+    if (this.#child.pid) killIfAlive(-this.#child.pid);
   }
 }
 
@@ -99,9 +96,5 @@ function offerToOomKiller(pid: number | undefined): void {
 
 /** The last line of a killed process may be half written. */
 function parseFrame(line: string): Frame | Renewed | undefined {
-  try {
-    return JSON.parse(line) as Frame | Renewed;
-  } catch {
-    return undefined;
-  }
+  return tryOr(() => JSON.parse(line) as Frame | Renewed, undefined);
 }

@@ -1,5 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { killIfAlive, tryOr } from '../common/fallbacks.ts';
+import { sum } from '../common/lists.ts';
 import type { Renewed } from '../playwright/channel.ts';
 
 const PROFILE_ARGUMENT = /--user-data-dir=(\/[^\0 ]+)/;
@@ -31,7 +33,7 @@ export class KeptProcesses {
     const kilobytes = pids.map((pid) => Number(/^RssAnon:\s*(\d+)/m.exec(about(pid, 'status'))?.[1] ?? 0));
     this.#lasting = pids.filter((_, index) => commands[index] && !TRANSIENT.test(commands[index]));
     this.profiles = commands.flatMap((command) => PROFILE_ARGUMENT.exec(command)?.[1] ?? []);
-    this.megabytes = kilobytes.reduce((sum, size) => sum + size, 0) / 1024;
+    this.megabytes = sum(kilobytes) / 1024;
   }
 
   /** Whether none has died or been stopped while the container was idle. */
@@ -48,13 +50,7 @@ export class KeptProcesses {
       const spared = [1, process.pid, ...this.#pids(running)];
       const others = running.filter(({ pid }) => !spared.includes(pid));
       if (others.length === 0) return;
-      for (const { pid } of others) {
-        try {
-          process.kill(pid, 'SIGKILL');
-        } catch {
-          // Already gone.
-        }
-      }
+      for (const { pid } of others) killIfAlive(pid);
       await sleep(5);
     }
     throw new Error('Some processes outlive SIGKILL.');
@@ -80,9 +76,5 @@ function runningProcesses(): RunningProcess[] {
 
 /** One of a process's files in /proc. Empty once the process has gone. */
 function about(pid: number, file: 'stat' | 'status' | 'cmdline'): string {
-  try {
-    return readFileSync(`/proc/${pid}/${file}`, 'latin1');
-  } catch {
-    return '';
-  }
+  return tryOr(() => readFileSync(`/proc/${pid}/${file}`, 'latin1'), '');
 }

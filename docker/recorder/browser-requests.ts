@@ -1,4 +1,5 @@
 import type { BrowserContext, Frame, Page, Request, Response, Route, WebSocket } from '@playwright/test';
+import { tryOr } from '../common/fallbacks.ts';
 import type { Call } from '../playwright/internals/calls.ts';
 import { isHandshakeError } from '../playwright/internals/client-certificates.ts';
 import { optionsOf, unnoticed } from '../playwright/internals/instrumentation.ts';
@@ -165,11 +166,7 @@ function firstHop(request: Request): Request | undefined {
 
 /** Nothing for a request of a service worker, or of a popup that has no page yet. */
 function frameOf(request: Request): Frame | undefined {
-  try {
-    return request.frame();
-  } catch {
-    return undefined;
-  }
+  return tryOr(() => request.frame(), undefined);
 }
 
 async function serverOf(response: Response, entry: LoggedRequest): Promise<Partial<LoggedRequest>> {

@@ -1,5 +1,6 @@
 /** `pandora_playwright check`: tries each link of a task's chain, and says how to mend the first that is broken. */
 
+import { plural } from '../../docker/common/words.ts';
 import type { Redactor } from '../../docker/protocol/redactor/redactor.ts';
 import type { TryLink } from '../../runner/backends/backend.ts';
 import { explain, Fault } from '../../runner/fault.ts';
@@ -97,7 +98,7 @@ function works(chain: Promise<void>): Promise<boolean> {
 
 function checkTask({ fault, settings }: Task, tryLink: TryLink): Promise<void> {
   const count = readLocations(settings).lines.length;
-  const workers = count > 0 ? `${count} location${count > 1 ? 's' : ''}` : `a ${settings.worker_mode} worker`;
+  const workers = count > 0 ? plural(count, 'location') : `a ${settings.worker_mode} worker`;
   return tryLink(
     'Task',
     () => (fault ? Promise.reject(fault) : Promise.resolve()),
@@ -114,7 +115,7 @@ async function checkProject(task: Task, tryLink: TryLink, scope: Scope): Promise
   await tryLink(
     'Project',
     () => (plan.fault ? Promise.reject(plan.fault) : Promise.resolve()),
-    () => `${from}, with ${count} Playwright config${count > 1 ? 's' : ''}`,
+    () => `${from}, with ${plural(count, 'Playwright config')}`,
   );
   for (const warning of [...(checkout?.warnings ?? []), ...plan.warnings])
     print(`Warning: ${scope.redactor.text(warning)}\n`);

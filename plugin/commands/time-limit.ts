@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { basename } from 'node:path';
+import { tryOr } from '../../docker/common/fallbacks.ts';
 import { Deadline } from '../../runner/deadline.ts';
 import { Fault } from '../../runner/fault.ts';
 
@@ -24,11 +25,7 @@ export function timeoutLimitMs([program = '', ...args]: readonly string[]): numb
 
 /** Pandora never tells a plugin its timeout, but starts it under `timeout N`, and discards all output once that fires. */
 export function parentLimitMs(): number | undefined {
-  try {
-    return timeoutLimitMs(readFileSync(`/proc/${process.ppid}/cmdline`, 'utf8').split('\0'));
-  } catch {
-    return undefined;
-  }
+  return tryOr(() => timeoutLimitMs(readFileSync(`/proc/${process.ppid}/cmdline`, 'utf8').split('\0')), undefined);
 }
 
 /** Of the parent's limit, what is kept back for clean-up and delivery. */

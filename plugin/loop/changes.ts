@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, realpathSync, type Stats } from 'node:fs';
 import { basename, join, relative, resolve } from 'node:path';
 import ignore from 'ignore';
-import { codeOf, Fault, messageOf } from '../../runner/fault.ts';
+import { codeOrMessage, Fault } from '../../runner/fault.ts';
 import { EVIDENCE_MARK } from '../../runner/source/source.ts';
 
 export interface Watched {
@@ -91,7 +91,7 @@ function leftOutOf(root: string, ours: readonly string[]): (path: string, isFold
 
 function unwatchable(cause: unknown): Fault {
   const { path = 'A folder' } = cause as NodeJS.ErrnoException;
-  return new Fault('task', `${path} cannot be watched (${codeOf(cause) ?? messageOf(cause)}).`, {
+  return new Fault('task', `${path} cannot be watched (${codeOrMessage(cause)}).`, {
     remedy: 'Name a smaller folder, or raise fs.inotify.max_user_watches.',
     cause,
   });

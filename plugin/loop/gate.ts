@@ -1,5 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { sumOf } from '../../docker/common/lists.ts';
 import { Fault } from '../../runner/fault.ts';
 import type { Journal, JournalTest } from '../../runner/harvest/journal.ts';
 
@@ -9,7 +10,7 @@ import type { Journal, JournalTest } from '../../runner/harvest/journal.ts';
  */
 export function gateFindings(journals: readonly Journal[], mayBeSkipped: boolean): string[] {
   const skipped = mayBeSkipped ? [] : testsOf(journals).filter(wasSkipped);
-  const unreported = journals.reduce((sum, { total, tests }) => sum + total - tests.size, 0);
+  const unreported = sumOf(journals, ({ total, tests }) => total - tests.size);
   const ranNothing = testsOf(journals).every(wasSkipped);
   return [
     ...skipped.map((test) => `"${test.planned.titles.join(' > ')}" was skipped.`),

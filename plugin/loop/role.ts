@@ -1,6 +1,7 @@
 import { cpSync, existsSync, mkdtempSync, readdirSync, realpathSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, join, relative, resolve } from 'node:path';
+import { firstFew } from '../../docker/common/words.ts';
 import { walkFiles } from '../../runner/analysis/source/walk.ts';
 import { Fault } from '../../runner/fault.ts';
 import { UsageError } from '../exit-code.ts';
@@ -86,9 +87,8 @@ export function undeployedFiles({ dir, envFile }: Role): string[] {
 }
 
 export function redeployNotice(role: Role, paths: readonly string[]): string {
-  const shown = paths.slice(0, 3).map((path) => relative(role.dir, path));
-  const more = paths.length > shown.length ? ` and ${paths.length - shown.length} more` : '';
-  return `A redeploy is needed: ${shown.join(', ')}${more} of ${role.name} changed, and a rerun picks up only ${TESTS}/.`;
+  const shown = paths.map((path) => relative(role.dir, path));
+  return `A redeploy is needed: ${firstFew(shown, 3)} of ${role.name} changed, and a rerun picks up only ${TESTS}/.`;
 }
 
 function hasConfig(dir: string): boolean {

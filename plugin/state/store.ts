@@ -3,7 +3,8 @@ import { chmod, link, mkdir, readFile, rename, rm, writeFile } from 'node:fs/pro
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
 import type { SchemaObject } from 'ajv';
-import { codeOf, messageOf } from '../../runner/fault.ts';
+import { tryOr } from '../../docker/common/fallbacks.ts';
+import { codeOf, codeOrMessage } from '../../runner/fault.ts';
 import { conforms } from '../schema.ts';
 
 /** One kind of record in the store. */
@@ -90,7 +91,7 @@ export class StateStore {
       return true;
     } catch (error) {
       await rm(draft, { force: true }).catch(() => {});
-      const reason = codeOf(error) ?? messageOf(error);
+      const reason = codeOrMessage(error);
       this.#warnings.set(
         'write',
         `The state folder ${this.dir} cannot be written (${reason}), so the next run will not remember this one. Mend it, or set PANDORA_PLAYWRIGHT_STATE_DIR.`,
@@ -119,9 +120,5 @@ function defaultStateDir(): string {
 
 /** A user with no HOME and no entry in /etc/passwd has none. Writing then fails, with its warning. */
 function home(): string {
-  try {
-    return homedir();
-  } catch {
-    return '/nonexistent';
-  }
+  return tryOr(homedir, '/nonexistent');
 }

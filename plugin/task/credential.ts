@@ -1,3 +1,4 @@
+import { tryOr } from '../../docker/common/fallbacks.ts';
 import { decodeText } from '../../runner/decode-text.ts';
 import { Fault } from '../../runner/fault.ts';
 import type { SettingKey } from './settings.ts';
@@ -17,11 +18,7 @@ export function readCredential(encoded: string, key: SettingKey): Credential {
 }
 
 function parse(encoded: string): { user?: unknown; password?: unknown } {
-  try {
-    return JSON.parse(decodeText(Buffer.from(encoded, 'base64'))) ?? {};
-  } catch {
-    return {};
-  }
+  return tryOr(() => JSON.parse(decodeText(Buffer.from(encoded, 'base64'))) ?? {}, {});
 }
 
 function isScalar(value: unknown): boolean {

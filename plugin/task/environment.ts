@@ -1,3 +1,4 @@
+import { sumOf } from '../../docker/common/lists.ts';
 import { passwordsIn } from '../../docker/protocol/redactor/logins.ts';
 import { cut } from '../../docker/protocol/redactor/redactor.ts';
 import { explain, Fault } from '../../runner/fault.ts';
@@ -67,7 +68,7 @@ export function sizeProblems(env: Record<string, string>): string[] {
     const limit = `Linux allows one ${kb(MAX_VARIABLE_BYTES)}: put the value in a file of the project`;
     return tooLong.map(({ name, bytes }) => `The variable ${name} takes ${kb(bytes)}, and ${limit}.`);
   }
-  const totalBytes = sizes.reduce((sum, { bytes }) => sum + bytes + POINTER_BYTES, 0);
+  const totalBytes = sumOf(sizes, ({ bytes }) => bytes + POINTER_BYTES);
   if (totalBytes <= MAX_ENVIRONMENT_BYTES) return [];
   const largest = sizes.slice(0, 3).map(({ name }) => name);
   return [

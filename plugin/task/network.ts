@@ -1,4 +1,5 @@
 import { X509Certificate } from 'node:crypto';
+import { percentDecoded } from '../../docker/common/fallbacks.ts';
 import type { Network, ProxySettings } from '../../docker/protocol/job-spec.ts';
 import { readBypass } from './proxy-bypass.ts';
 import type { Settings } from './settings.ts';
@@ -56,7 +57,7 @@ function readCertificates(text: string, problems: string[]): string[] {
 
 function readControlUrl(text: string, { secrets, problems }: ReadNetwork): string | undefined {
   const url = /^https?:\/\/\S+$/i.test(text) && URL.canParse(text) ? new URL(text) : undefined;
-  if (url?.password) secrets.push(decoded(url.password));
+  if (url?.password) secrets.push(percentDecoded(url.password));
   if (!url) problems.push('control_url must be one address that starts with http:// or https://.');
   return url?.href;
 }
@@ -66,7 +67,7 @@ function readProxy(text: string, { secrets, problems }: ReadNetwork): ProxySetti
   const [, written = 'http', userinfo, address = ''] = /^(?:(\w+):\/\/)?(?:(.*)@)?(.*)$/s.exec(text.trim()) ?? [];
   const [user = '', ...rest] = userinfo?.split(':') ?? [];
   const password = rest.join(':');
-  if (password) secrets.push(...new Set([password, decoded(password)]));
+  if (password) secrets.push(...new Set([password, percentDecoded(password)]));
 
   const scheme = written.toLowerCase() as ProxySettings['scheme'];
   const [, name, ipv6, digits] = /^(?:([\w.-]+)|\[([\da-f:.]+)\])(?::(\d{1,5}))?\/?$/i.exec(address) ?? [];
@@ -79,14 +80,5 @@ function readProxy(text: string, { secrets, problems }: ReadNetwork): ProxySetti
   }
   if (scheme === 'socks5' && userinfo)
     problems.push('proxy cannot have a login with socks5://, as browsers send none.');
-  return { scheme, host, port, login: userinfo ? `${decoded(user)}:${decoded(password)}` : undefined };
-}
-
-/** A % that starts no escape is part of the text. */
-function decoded(text: string): string {
-  try {
-    return decodeURIComponent(text);
-  } catch {
-    return text;
-  }
+  return { scheme, host, port, login: userinfo ? `${percentDecoded(user)}:${percentDecoded(password)}` : undefined };
 }

@@ -1,5 +1,6 @@
 import { lstatSync, realpathSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve, sep } from 'node:path';
+import { tryOr } from '../../docker/common/fallbacks.ts';
 import { Fault } from '../../runner/fault.ts';
 
 /** The only folders that a task's settings may name. They come from flags, which the wizard's user cannot set. */
@@ -50,9 +51,5 @@ function followLinks(path: string): string | undefined {
 }
 
 function isLink(path: string): boolean {
-  try {
-    return lstatSync(path).isSymbolicLink();
-  } catch {
-    return false;
-  }
+  return tryOr(() => lstatSync(path).isSymbolicLink(), false);
 }

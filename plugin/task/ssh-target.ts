@@ -1,6 +1,6 @@
 import { readFile, stat } from 'node:fs/promises';
 import { isIPv6 } from 'node:net';
-import { codeOf, Fault, messageOf } from '../../runner/fault.ts';
+import { codeOrMessage, Fault } from '../../runner/fault.ts';
 import { addressOf, type HostKeyPin, type SshSettingNames, type SshTarget } from '../../runner/ssh/target.ts';
 import { objectWith } from '../schema.ts';
 import type { RecordFormat, StateStore } from '../state/store.ts';
@@ -99,7 +99,7 @@ export async function readKey(
     if (!file.isFile() || file.size > MAX_KEY_BYTES) throw new Error('not a regular file of at most 64 KB');
     return { path, content: await readFile(path) };
   } catch (cause) {
-    throw new Fault('task', `${setting} ${path} cannot be read (${codeOf(cause) ?? messageOf(cause)}).`, {
+    throw new Fault('task', `${setting} ${path} cannot be read (${codeOrMessage(cause)}).`, {
       remedy: `Put the file in ${keysRoot} on the Pandora server, readable by the user that runs it.`,
       cause,
     });

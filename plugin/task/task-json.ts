@@ -1,4 +1,5 @@
 import { type Node, type ParseError, type ParseErrorCode, parseTree, printParseErrorCode } from 'jsonc-parser';
+import { tryOr } from '../../docker/common/fallbacks.ts';
 
 /** A key and its value as they were written. A key may come twice. */
 export type Written = readonly [key: string, value: unknown];
@@ -44,11 +45,7 @@ function written(node: Node, text: string): unknown {
 
 /** Thousands of nested brackets overflow the parser's stack, and are no task either way. */
 function parseNested(text: string, errors: ParseError[]): ReturnType<typeof parseTree> {
-  try {
-    return parseTree(text, errors, { allowTrailingComma: true });
-  } catch {
-    return undefined;
-  }
+  return tryOr(() => parseTree(text, errors, { allowTrailingComma: true }), undefined);
 }
 
 function wording(code: ParseErrorCode): string {

@@ -1,5 +1,5 @@
-import type { CallExpression, Node, Program } from '@babel/types';
-import { parseSource } from './source/parse.ts';
+import type { CallExpression, Node } from '@babel/types';
+import { tryParse } from './source/parse.ts';
 import { dottedName, keyName, lineOf, literalText, unwrap, visit } from './source/syntax.ts';
 
 const TYPING = new Set(['fill', 'type', 'pressSequentially']);
@@ -73,12 +73,4 @@ function methodOf({ callee }: CallExpression): string {
 
 function lineOfMethod({ callee }: CallExpression): number {
   return lineOf(callee.type === 'MemberExpression' ? callee.property : callee);
-}
-
-function tryParse(source: string): Program | undefined {
-  try {
-    return parseSource(source);
-  } catch {
-    return undefined;
-  }
 }

@@ -1,4 +1,6 @@
 /** What is amiss in a run that passed: requests of the site's own that newly fail, and steps that are far slower. */
+
+import { sum } from '../../docker/common/lists.ts';
 import { type EventLog, isBad, type LoggedRequest } from '../../docker/protocol/events.ts';
 import type { GoodRuns } from './baseline.ts';
 import { answerFact, type Fact, realRequests, slowFact, stepFigure, timeFigure } from './facts.ts';
@@ -118,8 +120,4 @@ function coveredMs(spans: Span[], step: Span): number {
     fromMs = Math.max(fromMs, span.endMs);
   }
   return totalMs;
-}
-
-function sum(values: number[]): number {
-  return values.reduce((total, value) => total + value, 0);
 }

@@ -1,5 +1,6 @@
 /** What is left for the next location to run, given the results so far. Pure. */
 
+import { groupBy, sumOf } from '../../docker/common/lists.ts';
 import type { PlannedTest } from '../../docker/protocol/frames.ts';
 import { Redactor } from '../../docker/protocol/redactor/redactor.ts';
 import type { JournalAttempt } from '../harvest/journal.ts';
@@ -37,7 +38,7 @@ export function remainder(jobs: readonly PlannedJob[], results: readonly Locatio
     }
     const identity = (test: PlannedTest): string => identityOf(job, test);
     const mayRun = (test: PlannedTest): boolean =>
-      starts.reduce((sum, start) => sum + timesBegun(test, identity(test), start), 0) <= test.retries;
+      sumOf(starts, (start) => timesBegun(test, identity(test), start)) <= test.retries;
     const wanted = groupsOf(tests).filter((group) => group.some((test) => !measured.has(identity(test))));
     const free = wanted.filter((group) => group.every(mayRun));
     const held = wanted.filter((group) => !free.includes(group));
@@ -106,9 +107,7 @@ function listingIn(starts: readonly JobStart[]): PlannedTest[] | undefined {
 
 /** The tests that run only together. One of a serial group would fail without those before it. */
 function groupsOf(tests: readonly PlannedTest[]): PlannedTest[][] {
-  const groups = new Map<string, PlannedTest[]>();
-  for (const test of tests) groups.set(test.serial ?? test.id, [...(groups.get(test.serial ?? test.id) ?? []), test]);
-  return [...groups.values()];
+  return [...groupBy(tests, (test) => test.serial ?? test.id).values()];
 }
 
 function narrowed(job: PlannedJob, tests: readonly PlannedTest[]): PlannedJob[] {

@@ -1,4 +1,5 @@
 import { isIP } from 'node:net';
+import { sumOf } from '../../docker/common/lists.ts';
 import { hostnameOf, hostOf } from '../../docker/protocol/addresses.ts';
 import { countsOf, type EventLog, isNavigation, type LoggedRequest } from '../../docker/protocol/events.ts';
 import type { PageMeasure, PageReport } from '../../docker/protocol/page-report.ts';
@@ -32,8 +33,8 @@ function browserReport(log: EventLog): PageReport {
       transferredBytes: knowsBytes(requests) ? total('bytes') : undefined,
     }),
     requests: { value: total('requests') },
-    failedRequests: { value: total('failedRequests'), offenders: firstFew(failures) },
-    consoleErrors: { value: errors.length + omitted.errors, offenders: firstFew(errors.map(({ text }) => text)) },
+    failedRequests: { value: total('failedRequests'), offenders: offendersOf(failures) },
+    consoleErrors: { value: errors.length + omitted.errors, offenders: offendersOf(errors.map(({ text }) => text)) },
   };
   // The hosts that were reached with client certificates show none, and one of theirs may be the first to expire.
   if (!requests.some(({ via }) => via === 'client-certificates')) Object.assign(report, certificateDays(requests));
@@ -77,7 +78,7 @@ function firstNavigationTimes({ requests, vitals, browser }: EventLog): Values {
 /** Each stage added up over the redirects. Behind a proxy the browser resolves nothing, and connects only to that. */
 function stagesOf(hops: readonly LoggedRequest[], via: LoggedRequest['via']): Values {
   const total = (of: readonly LoggedRequest[], stage: 'dns' | 'connect' | 'tls'): number | undefined =>
-    of.reduce((sum, { timing }) => sum + (timing?.[stage] ?? 0), 0) || undefined;
+    sumOf(of, ({ timing }) => timing?.[stage] ?? 0) || undefined;
   const direct = via ? [] : hops;
   const named = direct.filter(({ url }) => !isIP(hostnameOf(url)));
   return {
@@ -100,7 +101,7 @@ function certificateDays(requests: readonly LoggedRequest[]): PageReport {
   const hosts = requests
     .flatMap(({ url, certificate }) => (certificate ? { host: hostOf(url), days: certificate.daysLeft } : []))
     .sort((a, b) => a.days - b.days);
-  const offenders = firstFew(hosts.map(({ host, days }) => `${host}: ${days} days`));
+  const offenders = offendersOf(hosts.map(({ host, days }) => `${host}: ${days} days`));
   return hosts[0] ? { certificateDays: { value: hosts[0].days, offenders } } : {};
 }
 
@@ -109,6 +110,6 @@ function readingsOf(values: Values): PageReport {
   return Object.fromEntries(known.map(([measure, value]) => [measure, { value }]));
 }
 
-function firstFew(offenders: readonly string[]): string[] {
+function offendersOf(offenders: readonly string[]): string[] {
   return [...new Set(offenders)].slice(0, MAX_OFFENDERS);
 }

@@ -1,5 +1,5 @@
 import { closeSync, constants, fstatSync, openSync, readSync } from 'node:fs';
-import { codeOf, Fault, messageOf } from '../fault.ts';
+import { codeOf, codeOrMessage, Fault } from '../fault.ts';
 
 /** One entry of a job's folder, at a `path` relative to that folder. */
 export type JobFile = { path: string } & (
@@ -43,7 +43,7 @@ export function openFile(path: string): OpenFile | undefined {
 }
 
 export function unreadable(path: string, cause: unknown): Fault {
-  return new Fault('task', `${path} cannot be read (${codeOf(cause) ?? messageOf(cause)}).`, {
+  return new Fault('task', `${path} cannot be read (${codeOrMessage(cause)}).`, {
     remedy: 'Let this user read it, or move it out of the project.',
     cause,
   });

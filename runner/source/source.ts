@@ -1,3 +1,4 @@
+import { firstFew } from '../../docker/common/words.ts';
 import type { Scope } from '../scope.ts';
 
 /** How large a project may be, in a folder or a repository. */
@@ -54,8 +55,7 @@ export function shortId(commit: string): string {
 
 /** A warning that names the first few of `paths`, or none if there are none. */
 export function listed(sentence: string, paths: readonly string[]): string[] {
-  const more = paths.length > MAX_LISTED ? ` and ${paths.length - MAX_LISTED} more` : '';
-  return paths.length > 0 ? [`${sentence}: ${paths.slice(0, MAX_LISTED).join(', ')}${more}.`] : [];
+  return paths.length > 0 ? [`${sentence}: ${firstFew(paths, MAX_LISTED)}.`] : [];
 }
 
 /** Tests that are on this machine already. */

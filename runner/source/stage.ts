@@ -1,5 +1,6 @@
 import { type Dirent, existsSync, lstatSync, readdirSync, readlinkSync, realpathSync } from 'node:fs';
 import { dirname, join, relative, resolve } from 'node:path';
+import { sumOf } from '../../docker/common/lists.ts';
 import { JOB } from '../../docker/protocol/job-spec.ts';
 import { isWithin } from '../analysis/source/source-tree.ts';
 import { codeOf, Fault } from '../fault.ts';
@@ -63,11 +64,8 @@ export function stageFiles(root: string, files: readonly string[]): JobFile[] {
   const found = files
     .map((file) => ({ path: join(JOB.work, file), from: targetOf(join(root, file)) }))
     .filter(({ from }) => isWithin(root, from));
-  checkLimits(
-    root,
-    found.length,
-    found.reduce((bytes, { from }) => bytes + sizeOf(from), 0),
-  );
+  const bytes = sumOf(found, ({ from }) => sizeOf(from));
+  checkLimits(root, found.length, bytes);
   return found;
 }
 

@@ -1,3 +1,4 @@
+import { sumOf } from '../../docker/common/lists.ts';
 import { MAX_TESTS } from '../../docker/protocol/frames.ts';
 import { cut, MAX_ERROR_BYTES } from '../../docker/protocol/redactor/redactor.ts';
 import { Fault } from '../fault.ts';
@@ -32,7 +33,7 @@ export function merge(parts: readonly Part[], labelled: boolean): Verdicts {
   const { warnings } = distinct({ ...all, tests: [...once.values()] });
   const { tests, unmeasured } = distinct(all);
 
-  const leftOut = parts.reduce((sum, { total }) => sum + Math.max(0, total - MAX_TESTS), 0);
+  const leftOut = sumOf(parts, ({ total }) => Math.max(0, total - MAX_TESTS));
   const total = tests.length + unmeasured.length + leftOut;
   const failing = parts.filter(({ verdicts }) => verdicts.tests.some(({ verdict }) => verdict === 'failed'));
   return {

@@ -1,3 +1,4 @@
+import { groupBy, sumOf } from '../../docker/common/lists.ts';
 import type { ReportedResult, ReportedStep } from '../../docker/protocol/frames.ts';
 import type { Redactor } from '../../docker/protocol/redactor/redactor.ts';
 import { errorText } from './error-text.ts';
@@ -76,17 +77,13 @@ function wasOvertaken({ depth, startMs, duration }: ReportedStep, bodyEndMs: num
  * `expect.toPass`, only the last counts.
  */
 export function phasesOf(steps: readonly Step[], testPassed: boolean): Phase[] {
-  const byName = new Map<string, Step[]>();
-  for (const step of steps) {
-    if (step.depth === 0) byName.set(nameKey(step.name), [...(byName.get(nameKey(step.name)) ?? []), step]);
-  }
-  return [...byName.values()].flatMap(([first, ...others]) => {
-    if (!first) return [];
+  const byName = groupBy(steps, (step) => (step.depth === 0 ? nameKey(step.name) : undefined));
+  return [...byName.values()].map(([first, ...others]) => {
     const ran = [first, ...others].filter((step) => step.status !== 'skipped');
     const lastTries = ran.filter((step) => !step.retried || step === ran.at(-1));
     const worst = lastTries.findLast((step) => (testPassed ? step.unfinished : step.status === 'failed'));
     const { status, error } = worst ?? ran.at(-1) ?? first;
-    const seconds = toSeconds(ran.reduce((sum, step) => sum + step.seconds * 1000, 0));
+    const seconds = toSeconds(sumOf(ran, (step) => step.seconds * 1000));
     return { name: first.name, status, startSeconds: first.startSeconds, seconds, error };
   });
 }

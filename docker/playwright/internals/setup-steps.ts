@@ -1,6 +1,7 @@
 /** Reads an attempt's hooks and fixtures: the user's may be working on the site, and Playwright's own never are. */
 
 import type { TestStep } from '@playwright/test/reporter';
+import { sumOf } from '../../common/lists.ts';
 import { clip } from '../../protocol/clip.ts';
 import type { Whereabouts } from '../../protocol/frames.ts';
 
@@ -58,7 +59,7 @@ function usersMs(setup: TestStep[]): number {
 }
 
 function totalMs(steps: TestStep[]): number {
-  return steps.reduce((sum, { duration }) => sum + duration, 0);
+  return sumOf(steps, ({ duration }) => duration);
 }
 
 /** Only the user's fixtures have a location. */

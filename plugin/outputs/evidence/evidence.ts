@@ -1,7 +1,7 @@
 import { resolve, sep } from 'node:path';
 import type { EvidenceRequest } from '../../../docker/protocol/evidence.ts';
 import type { Redactor } from '../../../docker/protocol/redactor/redactor.ts';
-import { codeOf, explain, Fault, messageOf } from '../../../runner/fault.ts';
+import { codeOrMessage, explain, Fault } from '../../../runner/fault.ts';
 import type { Observer } from '../../../runner/harvest/observations.ts';
 import type { Scope } from '../../../runner/scope.ts';
 import { withWarnings } from '../../../runner/verdict/judge.ts';
@@ -144,5 +144,5 @@ function debugExport({ name, roots, settings: { debug_directory: typed } }: Task
 }
 
 function notKept(folder: string, thrown: unknown): string {
-  return `This run's evidence could not be written to ${folder} (${codeOf(thrown) ?? messageOf(thrown)}). Check its permissions and the free space.`;
+  return `This run's evidence could not be written to ${folder} (${codeOrMessage(thrown)}). Check its permissions and the free space.`;
 }

@@ -1,7 +1,7 @@
 /** A run as files for people: in the debug folder, or where `test` is told to put it. */
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import { codeOf, Fault, messageOf } from '../../../runner/fault.ts';
+import { codeOrMessage, Fault } from '../../../runner/fault.ts';
 import type { ShownRun } from '../../report/shown-run.ts';
 import { claim, type Draft } from './draft.ts';
 import { manifestJson, REPORT_FILE } from './manifest.ts';
@@ -23,7 +23,7 @@ export function claimOutput(folder: string): string {
     mkdirSync(path, { recursive: true });
     if (claim(path)) return path;
   } catch (cause) {
-    throw new Fault('task', `${path} cannot be written (${codeOf(cause) ?? messageOf(cause)}).`, { remedy, cause });
+    throw new Fault('task', `${path} cannot be written (${codeOrMessage(cause)}).`, { remedy, cause });
   }
   throw new Fault('task', `${path} holds files that are not ours, and each run would empty it.`, { remedy });
 }
@@ -36,7 +36,7 @@ export function writePage(shown: ShownRun, target: string): string {
     writeFileSync(path, htmlPage(shown, { links: false }));
     return path;
   } catch (cause) {
-    throw new Fault('task', `${path} cannot be written (${codeOf(cause) ?? messageOf(cause)}).`, {
+    throw new Fault('task', `${path} cannot be written (${codeOrMessage(cause)}).`, {
       remedy: 'Give --report another path.',
       cause,
     });

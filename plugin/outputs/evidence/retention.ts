@@ -1,3 +1,4 @@
+import { sumOf } from '../../../docker/common/lists.ts';
 import { MB } from '../../../docker/protocol/evidence.ts';
 import {
   KEPT_DAYS,
@@ -29,7 +30,7 @@ export function retained<Run extends KeptRun>(
   const passBytes = new Map<string, number>();
   return ranked.flatMap(({ first, latest }) => {
     const ends = [...new Set([first, latest])];
-    const bytes = ends.reduce((sum, run) => sum + bytesOf(run), 0);
+    const bytes = sumOf(ends, bytesOf);
     const ofPasses = (passBytes.get(latest.agent) ?? 0) + bytes;
     const fits = latest.pass ? ofPasses <= MAX_PASSES_BYTES : incidents < MAX_KEPT_INCIDENTS;
     if (!fits || taskBytes + bytes > MAX_KEPT_MB * MB || nowMs - latest.at > KEPT_DAYS * 24 * 3_600_000) return [];

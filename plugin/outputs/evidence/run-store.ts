@@ -1,6 +1,8 @@
 /** Writes and prunes the folders that plugin/view/formats/kept-runs.ts describes. */
 import { chmodSync, existsSync, lchownSync, lstatSync, readdirSync, rmdirSync, statSync, unlinkSync } from 'node:fs';
 import { dirname, extname, join } from 'node:path';
+import { tryOr } from '../../../docker/common/fallbacks.ts';
+import { sumOf } from '../../../docker/common/lists.ts';
 import { hasFailed, hasPassed, type TestOutcome } from '../../../runner/verdict/verdicts.ts';
 import { md5 } from '../../report/identity.ts';
 import { detailsOf } from '../../report/run-details.ts';
@@ -157,18 +159,11 @@ function runsIn(folder: string): StoredRun[] {
 }
 
 function namesIn(folder: string): string[] {
-  try {
-    return readdirSync(folder);
-  } catch {
-    return [];
-  }
+  return tryOr(() => readdirSync(folder), []);
 }
 
 function sizeOf(run: string): number {
-  return namesIn(run).reduce(
-    (sum, name) => sum + (lstatSync(join(run, name), { throwIfNoEntry: false })?.size ?? 0),
-    0,
-  );
+  return sumOf(namesIn(run), (name) => lstatSync(join(run, name), { throwIfNoEntry: false })?.size ?? 0);
 }
 
 /** Never recursive: the web user could swap a folder that it made in there for a link, and have root follow that. */

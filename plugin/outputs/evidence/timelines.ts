@@ -2,7 +2,7 @@
 import { randomUUID } from 'node:crypto';
 import { chmodSync, readdirSync, readFileSync, renameSync, rmdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { codeOf, messageOf } from '../../../runner/fault.ts';
+import { codeOf, codeOrMessage } from '../../../runner/fault.ts';
 import type { Report } from '../../report/agent.ts';
 import { conforms, listOf, NUMBER, objectWith, TEXT } from '../../schema.ts';
 import { STORE_FOLDER } from '../../view/formats/kept-runs.ts';
@@ -31,7 +31,7 @@ export function keepTimelines(report: Pick<Report, 'agents' | 'gaveWay'>, root: 
     const warning = `A transaction's timeline in ${folder.shown} was damaged, and starts anew. The old file ends in .damaged.`;
     return damaged.length > 0 ? [warning] : [];
   } catch (thrown) {
-    const [place, reason] = [join(root, STORE_FOLDER), codeOf(thrown) ?? messageOf(thrown)];
+    const [place, reason] = [join(root, STORE_FOLDER), codeOrMessage(thrown)];
     return [
       `This run could not be added to the timelines in ${place} (${reason}), so reports lose it once Pandora purges it. Check the permissions and the free space.`,
     ];

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { mkdir, readdir, readFile, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { codeOf, messageOf } from '../../../runner/fault.ts';
+import { codeOf, codeOrMessage } from '../../../runner/fault.ts';
 import { openPrivateFolder, type PrivateFolder } from '../../state/private-folder.ts';
 import type { DataFile } from '../xml/data-file.ts';
 
@@ -124,7 +124,7 @@ export class Outbox implements AsyncDisposable {
   }
 
   #note(error: unknown): void {
-    this.trouble ??= codeOf(error) ?? messageOf(error);
+    this.trouble ??= codeOrMessage(error);
   }
 }
 

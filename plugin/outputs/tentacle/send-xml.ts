@@ -1,3 +1,4 @@
+import { plural } from '../../../docker/common/words.ts';
 import { explain } from '../../../runner/fault.ts';
 import type { Trace } from '../../../runner/scope.ts';
 import type { Agent } from '../../report/agent.ts';
@@ -85,5 +86,5 @@ function troubles(tally: Tally, { fault, refusals }: FileSender, { path, trouble
 }
 
 function count(files: number): string {
-  return `${files} XML ${files === 1 ? 'file' : 'files'}`;
+  return plural(files, 'XML file');
 }

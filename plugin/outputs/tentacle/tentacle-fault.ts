@@ -1,4 +1,4 @@
-import { codeOf, Fault, messageOf } from '../../../runner/fault.ts';
+import { codeOf, codeOrMessage, Fault } from '../../../runner/fault.ts';
 import { serverName, type TentacleOptions } from './tentacle-options.ts';
 
 /** How far a connection got: `greeting` lasts until the server's first reply. */
@@ -7,7 +7,7 @@ export type Stage = 'connecting' | 'greeting' | 'talking';
 const HUNG_UP = /^(ECONNRESET|EPIPE|ERR_STREAM_PREMATURE_CLOSE)$/;
 
 export function tentacleFault(cause: unknown, stage: Stage, options: TentacleOptions): Fault {
-  const [problem, remedy] = diagnose(codeOf(cause) ?? messageOf(cause), stage, options);
+  const [problem, remedy] = diagnose(codeOrMessage(cause), stage, options);
   return new Fault('delivery', `The Tentacle server ${serverName(options)} ${problem}.`, { remedy, cause });
 }
 

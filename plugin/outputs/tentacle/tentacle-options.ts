@@ -1,7 +1,7 @@
 import { readFile, stat } from 'node:fs/promises';
 import { isIPv6 } from 'node:net';
 import type { Options } from 'yargs';
-import { codeOf, Fault, messageOf } from '../../../runner/fault.ts';
+import { codeOrMessage, Fault, messageOf } from '../../../runner/fault.ts';
 import { UsageError } from '../../exit-code.ts';
 
 /** How to reach a Tentacle server. */
@@ -99,7 +99,7 @@ async function readFlagFile(args: TentacleArgs, flag: FileFlag): Promise<Buffer 
     if (!file.isFile() || file.size > MAX_FILE_BYTES) throw new Error('not a regular file of at most 1 MB');
     return await readFile(path);
   } catch (cause) {
-    throw new Fault('delivery', `--${flag} ${path} cannot be read (${codeOf(cause) ?? messageOf(cause)}).`, {
+    throw new Fault('delivery', `--${flag} ${path} cannot be read (${codeOrMessage(cause)}).`, {
       remedy: 'Check the path and its permissions.',
       cause,
     });

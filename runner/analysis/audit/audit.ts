@@ -1,4 +1,6 @@
 import { basename } from 'node:path';
+import { groupBy, sumOf } from '../../../docker/common/lists.ts';
+import { plural } from '../../../docker/common/words.ts';
 import { pageObjectAxis } from './axes/a1-page-objects.ts';
 import { hierarchyAxis } from './axes/a2-hierarchy.ts';
 import { fixtureAxis } from './axes/a3-fixtures.ts';
@@ -7,7 +9,7 @@ import { namingAxis } from './axes/a5-naming.ts';
 import { waitAxis } from './axes/a6-waits.ts';
 import { conventionAxis } from './axes/a7-conventions.ts';
 import { ciAxis } from './axes/a8-ci.ts';
-import { counted, groupBy, plural } from './axes/axis.ts';
+import { counted } from './axes/axis.ts';
 import { detectFramework } from './inventory/framework.ts';
 import { type History, readHistory } from './inventory/git.ts';
 import { filesOf, type Inventory } from './inventory/inventory.ts';
@@ -77,7 +79,7 @@ function sizeOf(inventory: Inventory, role: Role, dataFiles: string[] = []): Cat
   const changed = inventory.changedIn90Days;
   return {
     files: paths.length,
-    lines: scripts.reduce((sum, { lines }) => sum + lines, 0),
+    lines: sumOf(scripts, ({ lines }) => lines),
     changedIn90Days: changed ? paths.filter((path) => changed.has(path)).length : null,
   };
 }

@@ -1,13 +1,10 @@
 import { type ParseError, parse as parseJsonc } from 'jsonc-parser';
 import { parse as parseYamlDocument } from 'yaml';
+import { tryOr } from '../../../docker/common/fallbacks.ts';
 
 /** The value of a YAML text, an empty one being an empty map, or `undefined` when it is not valid. */
 export function parseYaml(text: string): unknown {
-  try {
-    return parseYamlDocument(text, { logLevel: 'error', uniqueKeys: false }) ?? {};
-  } catch {
-    return undefined;
-  }
+  return tryOr(() => parseYamlDocument(text, { logLevel: 'error', uniqueKeys: false }) ?? {}, undefined);
 }
 
 /** The value of a JSON text, comments and trailing commas allowed, or `undefined` when it is not valid. */

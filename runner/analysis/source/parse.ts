@@ -1,5 +1,6 @@
 import { type ParserOptions, type ParserPlugin, parse } from '@babel/parser';
 import type { Program } from '@babel/types';
+import { tryOr } from '../../../docker/common/fallbacks.ts';
 
 export const SCRIPT_EXTENSIONS = ['.ts', '.tsx', '.mts', '.cts', '.js', '.jsx', '.mjs', '.cjs'];
 
@@ -37,6 +38,10 @@ export function parseSource(text: string, fileName = ''): Program {
       throw firstError;
     }
   }
+}
+
+export function tryParse(text: string): Program | undefined {
+  return tryOr(() => parseSource(text), undefined);
 }
 
 function parseAs(text: string, jsx: boolean): Program {

@@ -2,7 +2,7 @@ import { existsSync, readFileSync, realpathSync, type Stats, statSync } from 'no
 import { dirname, join, relative, resolve } from 'node:path';
 import type { Program } from '@babel/types';
 import { decodeText } from '../../decode-text.ts';
-import { codeOf, Fault, messageOf } from '../../fault.ts';
+import { codeOf, codeOrMessage, Fault, messageOf } from '../../fault.ts';
 import { parseSource } from './parse.ts';
 import { parseJson, parseYaml } from './parse-data.ts';
 import { type WalkOptions, walkFiles } from './walk.ts';
@@ -87,7 +87,7 @@ export class SourceTree {
     try {
       return decodeText(readFileSync(resolve(this.root, path)));
     } catch (thrown) {
-      return this.#note(path, `cannot be read (${codeOf(thrown) ?? messageOf(thrown)})`);
+      return this.#note(path, `cannot be read (${codeOrMessage(thrown)})`);
     }
   }
 

@@ -1,6 +1,6 @@
 import type { Node, Program } from '@babel/types';
 import { importsOf } from './imports.ts';
-import { parseSource } from './parse.ts';
+import { tryParse } from './parse.ts';
 import { dottedName, literalText, visit } from './syntax.ts';
 
 const TEST_CALLS = new Set(['', 'only', 'skip', 'fixme', 'fail', 'fail.only']);
@@ -105,12 +105,4 @@ function quotedText(token: string): string | undefined {
 
 function isLiteral(path: (string | undefined)[]): path is string[] {
   return !path.includes(undefined);
-}
-
-function tryParse(source: string): Program | undefined {
-  try {
-    return parseSource(source);
-  } catch {
-    return undefined;
-  }
 }

@@ -1,5 +1,5 @@
 import { type Dirent, readdirSync } from 'node:fs';
-import { codeOf, Fault, messageOf } from '../../fault.ts';
+import { codeOrMessage, Fault } from '../../fault.ts';
 
 export interface WalkOptions {
   /** Leaves out a folder, given as a path relative to the walk's start, with all that it holds. */
@@ -51,7 +51,7 @@ function entriesOf(start: string, folder: string, options: WalkOptions): Dirent[
   try {
     return readdirSync(`${start}/${folder}`, { withFileTypes: true });
   } catch (thrown) {
-    options.onUnreadable?.(folder || '.', codeOf(thrown) ?? messageOf(thrown));
+    options.onUnreadable?.(folder || '.', codeOrMessage(thrown));
     return [];
   }
 }

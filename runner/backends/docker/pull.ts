@@ -1,4 +1,6 @@
 /** Pulling an image, and what the engine says of it meanwhile. */
+
+import { sumOf } from '../../../docker/common/lists.ts';
 import { Fault } from '../../fault.ts';
 import { EngineRefusal } from './connection.ts';
 import type { Engine } from './engine.ts';
@@ -71,7 +73,7 @@ export class PullLog {
     return {
       layers: layers.length,
       downloadedLayers: layers.filter(({ downloaded }) => downloaded).length,
-      bytes: layers.reduce((sum, { bytes, total, downloaded }) => sum + (downloaded ? total : bytes), 0),
+      bytes: sumOf(layers, ({ bytes, total, downloaded }) => (downloaded ? total : bytes)),
     };
   }
 

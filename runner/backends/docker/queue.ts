@@ -3,6 +3,7 @@
  * uses, so a test that only waits for its site keeps nobody out. A task that sets `max_concurrent` counts containers instead.
  */
 import { setTimeout as sleep } from 'node:timers/promises';
+import { sumOf } from '../../../docker/common/lists.ts';
 import type { Frame } from '../../../docker/protocol/frames.ts';
 import type { Session } from '../backend.ts';
 import { type Entry, runsAhead } from './classify-containers.ts';
@@ -28,7 +29,7 @@ export function placesOf({ NCPU, MemTotal }: Pick<EngineInfo, 'NCPU' | 'MemTotal
 /** How many runs must get out of the way before one more may start. It may start if that is 0 or less. */
 export function turnsToWait(ahead: readonly Entry[], places: number, { maxConcurrent, urgent }: QueueOptions): number {
   if (maxConcurrent) return (ahead.length + 1 - maxConcurrent) / maxConcurrent;
-  const taken = ahead.reduce((sum, { share = START_PLACES }) => sum + share, 0);
+  const taken = sumOf(ahead, ({ share = START_PLACES }) => share);
   // Somebody is waiting for an urgent run, so it need not wait for another's start to end.
   const room = places - 1 + (urgent ? START_PLACES : 0);
   return (Math.round(taken * 10) / 10 - room) / Math.max(places, START_PLACES);

@@ -1,3 +1,4 @@
+import { plural } from '../../../docker/common/words.ts';
 import { Fault } from '../../fault.ts';
 import { IMAGE_MODULES } from '../../image.ts';
 import type { Job } from '../../plan/job.ts';
@@ -36,8 +37,7 @@ export function swarmBackend(settings: EngineSettings, keepWarm: boolean, scope:
     };
     return swarm;
   };
-  const describe = ({ cluster: { nodes } }: Swarm): string =>
-    `a manager, with ${nodes.length} active ${nodes.length === 1 ? 'node' : 'nodes'}`;
+  const describe = ({ cluster: { nodes } }: Swarm): string => `a manager, with ${plural(nodes.length, 'active node')}`;
   return {
     width: worker.width,
     connect: async () => void (await worker.connect().then(inspect)),

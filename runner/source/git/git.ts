@@ -1,6 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import type { Duplex, Readable } from 'node:stream';
+import { killIfAlive } from '../../../docker/common/fallbacks.ts';
 import { clipStart } from '../../../docker/protocol/clip.ts';
 import { Fault } from '../../fault.ts';
 import { MAX_PROJECT_MB } from '../source.ts';
@@ -64,7 +65,9 @@ export class Git {
       stdio: ['pipe', 'pipe', 'pipe', 'pipe'],
     });
     const closed = once(child, 'close');
-    const kill = (): void => killGroup(child.pid);
+    const kill = (): void => {
+      if (child.pid) killIfAlive(-child.pid);
+    };
     signal.addEventListener('abort', kill);
 
     let [stdout, stderr] = ['', ''];
@@ -118,14 +121,6 @@ export class Git {
 /** The line in which git says why it gave up. The pages of a host that is down are left out: it may be any server on the network. */
 export function reasonOf({ message }: GitError): string {
   return /^(?:fatal|error): (?:unable to access '.*?': )?(.*?)\.?\s*$/m.exec(message)?.[1] ?? 'git gave no reason';
-}
-
-function killGroup(pid: number | undefined): void {
-  try {
-    if (pid) process.kill(-pid, 'SIGKILL');
-  } catch {
-    // Already gone.
-  }
 }
 
 function notInstalled(): Fault {

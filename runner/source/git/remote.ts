@@ -1,4 +1,5 @@
 import { unescape as unescaped } from 'node:querystring';
+import { tryOr } from '../../../docker/common/fallbacks.ts';
 import { Fault } from '../../fault.ts';
 
 /** Where a repository is. */
@@ -53,11 +54,7 @@ export function parseRemote(text: string): Remote {
 
 /** `text` with no secret in it, if it is an address that we take. */
 export function shownUrl(text: string): string | undefined {
-  try {
-    return parseRemote(text).url;
-  } catch {
-    return undefined;
-  }
+  return tryOr(() => parseRemote(text).url, undefined);
 }
 
 function refusal(problem: string): Fault {

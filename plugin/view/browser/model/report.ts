@@ -1,4 +1,6 @@
 /** The report: each transaction's figures for a month or any other period. */
+
+import { sumOf } from '../../../../docker/common/lists.ts';
 import { DAY_MS, type Period } from '../../formats/periods.ts';
 import { timesIn } from '../../formats/timeline-file.ts';
 import { localTime, percent } from '../format.ts';
@@ -39,10 +41,7 @@ export const LEFT_OUT: Record<string, State[]> = {
 };
 
 export function leftOut(spent: Tally): [heading: string, ms: number][] {
-  return Object.entries(LEFT_OUT).map(([heading, states]) => [
-    heading,
-    states.reduce((ms, state) => ms + (spent[state] ?? 0), 0),
-  ]);
+  return Object.entries(LEFT_OUT).map(([heading, states]) => [heading, sumOf(states, (state) => spent[state] ?? 0)]);
 }
 
 /** A month, as `2027-01`, or two days or times with `..` between them, in the browser's zone. A last day counts whole. */

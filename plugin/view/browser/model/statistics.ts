@@ -1,3 +1,4 @@
+import { sumOf } from '../../../../docker/common/lists.ts';
 import type { Period } from '../../formats/periods.ts';
 import { type Run, stateOf } from './run.ts';
 
@@ -13,7 +14,7 @@ type Counted = [ms: number, runs: number];
 export function speedOf(times: readonly (number | undefined)[], counted: readonly Counted[] = []): Speed {
   const all = [...counted, ...times.filter((ms) => ms !== undefined).map((ms): Counted => [ms, 1])];
   all.sort(([a], [b]) => a - b);
-  const total = all.reduce((sum, [, runs]) => sum + runs, 0);
+  const total = sumOf(all, ([, runs]) => runs);
   const at = (rank: number): number | undefined => {
     let left = Math.ceil((total * rank) / 100);
     for (const [ms, runs] of all) {

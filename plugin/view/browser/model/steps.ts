@@ -1,3 +1,4 @@
+import { sum } from '../../../../docker/common/lists.ts';
 import type { Run } from './run.ts';
 import { passed, percentile, type Speed, speedOf } from './statistics.ts';
 
@@ -67,7 +68,7 @@ function levelsIn(timings: readonly Timing[], fewest: number): (readonly Timing[
     const [a, b] = [timings[index - 1]?.ms ?? ms, timings[index + 1]?.ms ?? ms];
     return Math.log1p(Math.max(Math.min(a, b), Math.min(Math.max(a, b), ms)));
   });
-  const mean = logs.reduce((sum, log) => sum + log, 0) / logs.length;
+  const mean = sum(logs) / logs.length;
   let [cut, best, drift] = [0, 0, 0];
   logs.forEach((log, index) => {
     const score = drift ** 2 / (index * (logs.length - index));

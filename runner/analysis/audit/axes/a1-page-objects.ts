@@ -1,6 +1,8 @@
+import { groupBy } from '../../../../docker/common/lists.ts';
+import { firstFew, plural } from '../../../../docker/common/words.ts';
 import type { Inventory, SuiteFile } from '../inventory/inventory.ts';
 import type { Axis, Finding } from '../result.ts';
-import { groupBy, notApplicable, percent, plural, some } from './axis.ts';
+import { notApplicable, percent } from './axis.ts';
 import { pageObjectCoverage } from './coverage.ts';
 
 export const HEALTHY_COVERAGE = 0.9;
@@ -81,7 +83,7 @@ function pageRatios({ pageObjects }: Inventory): Finding[] {
         rule: 'fragmented-page',
         file: group[0].page.file,
         line: group[0].page.line,
-        message: `${group.length} page objects open ${url}: ${some(group.map(({ page }) => page.name))}.`,
+        message: `${group.length} page objects open ${url}: ${firstFew(group.map(({ page }) => page.name))}.`,
         fix: 'Keep one page object for the page, and make the others its components.',
         advice: true,
       }),

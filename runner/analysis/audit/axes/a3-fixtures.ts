@@ -1,6 +1,7 @@
+import { sumOf } from '../../../../docker/common/lists.ts';
+import { plural } from '../../../../docker/common/words.ts';
 import { filesOf, type Inventory } from '../inventory/inventory.ts';
 import type { Axis, Finding, Place } from '../result.ts';
-import { plural } from './axis.ts';
 
 const MAX_GLOBAL_FIXTURES = 3;
 const MAX_CODE_LINES = 300;
@@ -28,8 +29,7 @@ export function fixtureAxis(inventory: Inventory): Axis {
       }),
     );
   const fixtures = inventory.files.flatMap((file) => file.fixtures);
-  const hooks = (kind: 'perTest' | 'perDescribe'): number =>
-    inventory.files.reduce((sum, it) => sum + it.setUps[kind], 0);
+  const hooks = (kind: 'perTest' | 'perDescribe'): number => sumOf(inventory.files, (it) => it.setUps[kind]);
   const problems = [tooMany, tooLong].filter((findings) => findings.length > 0).length;
   return {
     id: 'A3',

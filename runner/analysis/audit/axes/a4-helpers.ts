@@ -1,10 +1,12 @@
 import { dirname } from 'node:path';
+import { groupBy } from '../../../../docker/common/lists.ts';
+import { firstFew, plural } from '../../../../docker/common/words.ts';
 import { BODY } from '../facts/facts.ts';
 import { filesOf, type Inventory, type SuiteFile } from '../inventory/inventory.ts';
 import { stemOf, wordsOf } from '../inventory/names.ts';
 import { fileOf, nameOf, type SymbolId, symbolId } from '../inventory/symbol-graph.ts';
 import type { Axis, Finding } from '../result.ts';
-import { groupBy, notApplicable, plural, some } from './axis.ts';
+import { notApplicable } from './axis.ts';
 import { importCycles } from './import-cycles.ts';
 
 const MAX_RATIO = 0.1;
@@ -60,7 +62,7 @@ function overlapping(helpers: SuiteFile[]): Finding[] {
       rule: 'helper-overlap',
       file: group[0].path,
       line: 1,
-      message: `The names of ${some(group.map(({ path }) => path))} suggest one concern.`,
+      message: `The names of ${firstFew(group.map(({ path }) => path))} suggest one concern.`,
       fix: 'Merge them, or name each for what sets it apart.',
     }));
 }

@@ -1,8 +1,10 @@
+import { groupBy } from '../../../../docker/common/lists.ts';
+import { plural } from '../../../../docker/common/words.ts';
 import type { SelectorKind } from '../facts/facts.ts';
 import { filesOf, type Inventory } from '../inventory/inventory.ts';
 import { stemOf } from '../inventory/names.ts';
 import type { Axis, Finding, Place } from '../result.ts';
-import { groupBy, notApplicable, percent, plural } from './axis.ts';
+import { notApplicable, percent } from './axis.ts';
 
 /** One place that follows a pattern. */
 interface Usage extends Place {

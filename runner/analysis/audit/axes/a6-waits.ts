@@ -1,6 +1,8 @@
+import { groupBy } from '../../../../docker/common/lists.ts';
+import { firstFew, plural } from '../../../../docker/common/words.ts';
 import type { Inventory, SuiteFile } from '../inventory/inventory.ts';
 import type { Axis, Finding, Framework } from '../result.ts';
-import { groupBy, notApplicable, plural, some } from './axis.ts';
+import { notApplicable } from './axis.ts';
 import { hardSleeps } from './hard-sleeps.ts';
 
 const FAILING_SLEEPS = 10;
@@ -82,7 +84,7 @@ function retryMismatches(files: SuiteFile[], runs: Inventory['runs']): Finding[]
         rule: 'retry-mismatch',
         file: path,
         line,
-        message: `Retries are ${count} here, but ${some([...policies].map(String))} for the suite.`,
+        message: `Retries are ${count} here, but ${firstFew([...policies].map(String))} for the suite.`,
         fix: "Remove the override, so that the runner's config decides.",
       })),
   );

@@ -1,6 +1,7 @@
+import { plural } from '../../../../docker/common/words.ts';
 import type { Inventory } from '../inventory/inventory.ts';
 import type { Axis, Finding } from '../result.ts';
-import { notApplicable, plural } from './axis.ts';
+import { notApplicable } from './axis.ts';
 import { type Measurement, measureRule } from './documented-rules.ts';
 
 const OBLIGATION = /\b(always|never|must|should|shall|mandatory|required|prefer|avoid|only|use|no|don['’]t|do not)\b/i;

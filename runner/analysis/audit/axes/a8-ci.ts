@@ -1,9 +1,10 @@
+import { firstFew } from '../../../../docker/common/words.ts';
 import type { Inventory } from '../inventory/inventory.ts';
 import type { RunSettings } from '../inventory/run-settings.ts';
 import type { Setting } from '../inventory/runner-settings.ts';
 import type { Axis, Finding, Framework, Place } from '../result.ts';
 import { INSTEAD_OF_SLEEP } from './a6-waits.ts';
-import { counted, some } from './axis.ts';
+import { counted } from './axis.ts';
 import { hardSleeps } from './hard-sleeps.ts';
 
 type Practice = 'retries' | 'parallelism' | 'junit' | 'traces';
@@ -118,7 +119,7 @@ function secrets({ pipelines, trackedEnvFiles = [] }: Inventory): Finding[] {
       rule: 'tracked-env-file',
       file,
       line,
-      message: `An env file is committed to git${keys.length > 0 ? `, with ${some(keys)}` : ''}.`,
+      message: `An env file is committed to git${keys.length > 0 ? `, with ${firstFew(keys)}` : ''}.`,
       fix: "Remove it from git, change any secret in it, and use the CI's secret store.",
     })),
     ...pipelines

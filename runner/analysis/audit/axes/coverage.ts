@@ -1,8 +1,8 @@
+import { groupBy } from '../../../../docker/common/lists.ts';
 import type { Fixture } from '../facts/facts.ts';
 import { filesOf, type Inventory, type SuiteFile } from '../inventory/inventory.ts';
 import { roleByName } from '../inventory/names.ts';
 import { fileOf, nameOf, reachable, type SymbolId, symbolId } from '../inventory/symbol-graph.ts';
-import { groupBy } from './axis.ts';
 
 export interface Coverage {
   /** The test files that work with the UI at all. */

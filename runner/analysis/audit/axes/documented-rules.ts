@@ -1,3 +1,4 @@
+import { plural } from '../../../../docker/common/words.ts';
 import type { SelectorKind } from '../facts/facts.ts';
 import type { Inventory } from '../inventory/inventory.ts';
 import type { Place } from '../result.ts';
@@ -5,7 +6,7 @@ import { assertionsInPageObjects, HEALTHY_COVERAGE } from './a1-page-objects.ts'
 import { globalFixtures } from './a3-fixtures.ts';
 import { suffixOf } from './a5-naming.ts';
 import { webFirstMisses } from './a6-waits.ts';
-import { percent, plural } from './axis.ts';
+import { percent } from './axis.ts';
 import { pageObjectCoverage } from './coverage.ts';
 import { hardSleeps } from './hard-sleeps.ts';
 

@@ -1,4 +1,5 @@
 import type { AssignmentExpression, ExportNamedDeclaration, Node, ObjectExpression, Program } from '@babel/types';
+import { sumOf } from '../../../../docker/common/lists.ts';
 import { lineOf, literalText, unwrap } from '../../source/syntax.ts';
 import { callOf, pathOf } from './calls.ts';
 import { BODY, type Declaration, type Imported } from './facts.ts';
@@ -19,7 +20,7 @@ export class TopLevel {
   }
 
   get dataLines(): number {
-    return this.values.filter(isData).reduce((sum, node) => sum + (node.loc?.end.line ?? 1) - lineOf(node) + 1, 0);
+    return sumOf(this.values.filter(isData), (node) => (node.loc?.end.line ?? 1) - lineOf(node) + 1);
   }
 
   /** Returns the names that the statement declares. */

@@ -1,4 +1,6 @@
-import { counted, groupBy, some } from '../axes/axis.ts';
+import { groupBy } from '../../../../docker/common/lists.ts';
+import { firstFew } from '../../../../docker/common/words.ts';
+import { counted } from '../axes/axis.ts';
 import { type Audit, AXIS_TITLES, type Axis, type Category, type Finding, type Framework } from '../result.ts';
 
 const FRAMEWORK_NAMES: Record<Framework, string> = {
@@ -97,7 +99,7 @@ function row({ file, line, rule, advice, message, fix }: Finding, index: number,
 
 function drawChain({ chain = [] }: Finding): string {
   const lines = chain.toReversed().map(({ name, file, adds }, depth) => {
-    const added = depth > 0 && adds.length > 0 ? ` adds ${some(adds)}` : '';
+    const added = depth > 0 && adds.length > 0 ? ` adds ${firstFew(adds)}` : '';
     return oneLine(`${depth > 0 ? `${'  '.repeat(depth)}↑ ` : ''}${name} (${file})${added}`);
   });
   return ['```text', ...lines, '```'].join('\n');
