@@ -15,12 +15,12 @@ export interface Box {
   height: number;
 }
 
-export interface Found {
+export interface SecretBoxes {
   boxes: Box[];
   viewportWidth: number;
 }
 
-interface Scan extends Found {
+interface Scan extends SecretBoxes {
   text: string;
 }
 
@@ -30,16 +30,16 @@ export function findSecrets(
   session: CDPSession | undefined,
   redactor: Redactor,
   withinMs: number,
-): Promise<Found | undefined> {
-  const search = async (scanner: (spans: Span[]) => Promise<Scan>): Promise<Found> => {
+): Promise<SecretBoxes | undefined> {
+  const search = async (scanner: (spans: Span[]) => Promise<Scan>): Promise<SecretBoxes> => {
     const first = await scanner([]);
     const spans = redactor.find(first.text);
     const second = spans.length > 0 ? await scanner(spans) : first;
     if (String(redactor.find(second.text)) !== String(spans)) throw new Error('The text has moved.');
     return second;
   };
-  const inFrame = (frame: Frame): Promise<Found> => search((spans) => frame.evaluate(scan, spans));
-  const all = async (): Promise<Found> => {
+  const inFrame = (frame: Frame): Promise<SecretBoxes> => search((spans) => frame.evaluate(scan, spans));
+  const all = async (): Promise<SecretBoxes> => {
     const [main, ...inner] = await Promise.all([
       inFrame(page.mainFrame()),
       session ? inClosedRoots(session, search) : [],
@@ -51,7 +51,7 @@ export function findSecrets(
 }
 
 /** An inner frame's boxes, in its page's viewport. One that does not answer is covered whole. */
-async function placed(frame: Frame, search: Promise<Found | undefined>): Promise<Box[]> {
+async function placed(frame: Frame, search: Promise<SecretBoxes | undefined>): Promise<Box[]> {
   const found = await search;
   if (found?.boxes.length === 0 || frame.isDetached()) return [];
   const element = await frame.frameElement();
@@ -74,7 +74,7 @@ async function placed(frame: Frame, search: Promise<Found | undefined>): Promise
 /** No script can reach a closed shadow root, but Chromium's protocol can. */
 async function inClosedRoots(
   session: CDPSession,
-  search: (scanner: (spans: Span[]) => Promise<Scan>) => Promise<Found>,
+  search: (scanner: (spans: Span[]) => Promise<Scan>) => Promise<SecretBoxes>,
 ): Promise<Box[]> {
   const { root } = await session.send('DOM.getDocument', { depth: -1, pierce: true });
   // That has subscribed us to every change. A search that was given up on may have undone it already.

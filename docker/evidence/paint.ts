@@ -1,5 +1,5 @@
 import { PNG } from 'pngjs';
-import type { Found } from './find-secrets.ts';
+import type { SecretBoxes } from './find-secrets.ts';
 
 /** In CSS pixels, for the parts of a letter that reach past its box. */
 const MARGIN = 3;
@@ -8,7 +8,7 @@ const COVER = Buffer.from([0x33, 0x33, 0x33, 0xff]);
 /** How many squares wide a picture becomes when it must not be read. */
 const SQUARES = 40;
 
-export function coverBoxes(png: Buffer, { boxes, viewportWidth }: Found): Buffer {
+export function coverBoxes(png: Buffer, { boxes, viewportWidth }: SecretBoxes): Buffer {
   const image = PNG.sync.read(png);
   const scale = image.width / viewportWidth;
   for (const { x, y, width, height } of boxes) {

@@ -18,7 +18,7 @@ import type { Frame, ReportedResult } from '../protocol/frames.ts';
 import { JOB, type JobOptions } from '../protocol/job-spec.ts';
 
 /** Where frames go. */
-export interface Outlet {
+export interface FrameOutput {
   send(frame: Frame): void;
   /** Resolves once all that was sent has left this process. */
   flushed(): Promise<void>;
@@ -36,15 +36,15 @@ type Request = Pick<JobOptions, 'evidence' | 'traced'>;
 /** Sends files as frames, each test's as soon as it ends, without secrets, and no faster than they are read. It cannot fail the run. */
 export class EvidenceSender {
   readonly #dir: string;
-  readonly #outlet: Outlet;
+  readonly #output: FrameOutput;
   readonly #request: Request;
   readonly #secrets: readonly string[];
   #queue = Promise.resolve();
   #leftBytes = MAX_RUN_MB * MB;
 
-  constructor(dir: string, request: Request, secrets: readonly string[], outlet: Outlet) {
+  constructor(dir: string, request: Request, secrets: readonly string[], output: FrameOutput) {
     this.#dir = dir;
-    this.#outlet = outlet;
+    this.#output = output;
     this.#request = request;
     this.#secrets = secrets;
   }
@@ -107,9 +107,9 @@ export class EvidenceSender {
       for (let offset = 0, last = false; !last; ) {
         const { bytesRead } = await file.read(piece, 0, Math.min(PIECE_BYTES, size - offset), offset);
         last = bytesRead === 0 || offset + bytesRead === size;
-        this.#outlet.send({ type: 'file', of, offset, base64: piece.toString('base64', 0, bytesRead), last });
+        this.#output.send({ type: 'file', of, offset, base64: piece.toString('base64', 0, bytesRead), last });
         offset += bytesRead;
-        await this.#outlet.flushed();
+        await this.#output.flushed();
       }
     } finally {
       await file.close();
@@ -117,6 +117,6 @@ export class EvidenceSender {
   }
 
   #warn(message: string): void {
-    this.#outlet.send({ type: 'warning', message });
+    this.#output.send({ type: 'warning', message });
   }
 }

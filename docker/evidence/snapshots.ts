@@ -29,14 +29,14 @@ interface Attempt {
   lastUrl?: string;
 }
 
-interface Taking {
+interface PendingSnapshot {
   /** Settles when the page first answers, or has had its time. */
   answered: Promise<unknown>;
   done: Promise<void>;
 }
 
 let attempt: Attempt | undefined;
-let taking: Taking | undefined;
+let taking: PendingSnapshot | undefined;
 
 /**
  * A snapshot is taken beside the test, whose next call on a page waits for it. So a listener that the test adds straight
@@ -69,7 +69,7 @@ const holdCall: Interceptor = ({ page, method, internal }, proceed) => {
 };
 
 /** The wait for a snapshot is in neither the test's times nor its timeout. That for a busy page is the site's. */
-async function waitUncounted({ answered, done }: Taking): Promise<void> {
+async function waitUncounted({ answered, done }: PendingSnapshot): Promise<void> {
   await answered;
   const resumeClock = pauseClock();
   await done;

@@ -9,7 +9,7 @@ const KERNEL_MEMORY = ['kernel_stack', 'pagetables', 'percpu', 'slab', 'vmalloc'
 
 const BROWSER = /chrom|headless_shell|msedge|firefox|webkit|minibrowser/i;
 
-export type Reached = Pick<ReachedLimit, 'kind' | 'ofWorker'>;
+export type LimitHit = Pick<ReachedLimit, 'kind' | 'ofWorker'>;
 
 export type Shares = Record<Limit, Pick<ReachedLimit, 'browserShare' | 'testShare'>>;
 
@@ -18,7 +18,7 @@ export class LimitWatch {
   #counters = readCounters();
 
   /** The limit that was reached since the last call, if any. */
-  reached(): Reached | undefined {
+  reached(): LimitHit | undefined {
     const [last, now] = [this.#counters, readCounters()];
     this.#counters = now;
     const thrashing = now.limitHits > last.limitHits && pinnedShare() > THRASHING_SHARE;

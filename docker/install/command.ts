@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { clipStart } from '../protocol/clip.ts';
 
-export interface Place {
+export interface CommandContext {
   cwd: string;
   env: NodeJS.ProcessEnv;
   /** On the clock of `performance.now()`. */
@@ -24,7 +24,7 @@ const LAST_OUTPUT_MS = 500;
 /** Runs a program with no shell and no input. It never rejects. */
 export function runCommand(
   [program = '', ...args]: readonly string[],
-  { cwd, env, endsAtMs }: Place,
+  { cwd, env, endsAtMs }: CommandContext,
 ): Promise<Outcome> {
   const outcome: Outcome = { stdout: '', output: '' };
   const timeout = Math.max(1, Math.round(endsAtMs - performance.now()));
@@ -67,7 +67,7 @@ export class StepFailure extends Error {
   }
 }
 
-export async function runStep(command: readonly string[], place: Place): Promise<void> {
+export async function runStep(command: readonly string[], place: CommandContext): Promise<void> {
   const outcome = await runCommand(command, place);
   if (outcome.failure) throw new StepFailure(command, outcome);
 }

@@ -1,14 +1,14 @@
 import { appendFileSync, copyFileSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { INSTALL, type Manager } from '../protocol/install.ts';
-import { type Place, runCommand, runStep, StepFailure } from './command.ts';
+import { type CommandContext, runCommand, runStep, StepFailure } from './command.ts';
 import { npm11Defaults, type ReadFile, type Recipe } from './recipe.ts';
 
 /**
  * Makes the manager callable. It is the image's own if that will do; else corepack's, where the image has that and the
  * project names a version; else npm fetches it. Either download uses the registry that npm would use in the project.
  */
-export async function provide(manager: Manager, recipe: Recipe, dir: string, place: Place): Promise<void> {
+export async function provide(manager: Manager, recipe: Recipe, dir: string, place: CommandContext): Promise<void> {
   const command = [manager, '--version'];
   const works = async (env: NodeJS.ProcessEnv): Promise<boolean> => {
     const outcome = await runCommand(command, { ...place, env: { ...env, ...place.env } });
@@ -34,7 +34,7 @@ export async function provide(manager: Manager, recipe: Recipe, dir: string, pla
 }
 
 /** Puts `npm11Defaults` below every other setting, if the npm at hand needs them: an older one would warn of them. */
-export async function keepNpm11Defaults(read: ReadFile, place: Place): Promise<void> {
+export async function keepNpm11Defaults(read: ReadFile, place: CommandContext): Promise<void> {
   const { stdout } = await runCommand(['npm', '--version'], place);
   if (!(Number.parseInt(stdout, 10) >= 12)) return;
   const path = join(String(place.env.HOME), '.npmrc');
@@ -42,7 +42,7 @@ export async function keepNpm11Defaults(read: ReadFile, place: Place): Promise<v
   writeFileSync(path, npm11Defaults(read, own) + own);
 }
 
-async function registryOf(place: Place): Promise<string | undefined> {
+async function registryOf(place: CommandContext): Promise<string | undefined> {
   // Unforced, npm answers nothing in a project whose devEngines names another manager.
   const { failure, stdout } = await runCommand(['npm', 'config', 'get', 'registry', '--force'], place);
   return failure ? undefined : stdout.trim().replace(/\/+$/, '');

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { wasCovered } from '../evidence/secrets.ts';
-import { EvidenceSender, type Outlet } from '../evidence/sender.ts';
+import { EvidenceSender, type FrameOutput } from '../evidence/sender.ts';
 import { checkControl } from '../health/control.ts';
 import { HealthMonitor, LAST_CHECK_MS } from '../health/health-monitor.ts';
 import type { ProxyCheck } from '../network/network.ts';
@@ -17,7 +17,7 @@ import { Screenshots } from './screenshots.ts';
 /** For a whole job. The tests that get no snapshots for lack of room have them in the next run. */
 const MAX_SNAPSHOT_MB = 16;
 
-interface Beginning {
+interface RelayOptions {
   controlUrl?: string;
   proxy?: ProxyCheck;
   clock: JobClock;
@@ -37,18 +37,18 @@ export class Relay {
   #blocked?: BlockedTests;
   #plan: PlannedTest[] = [];
 
-  constructor(dir: string, { options, env }: JobSpec, outlet: Outlet) {
+  constructor(dir: string, { options, env }: JobSpec, output: FrameOutput) {
     const secrets = options.secretNames?.flatMap((name) => env[name] || []) ?? [];
     this.#hasSecrets = secrets.length > 0;
     this.#dir = dir;
-    this.#send = outlet.send;
-    this.#health = new HealthMonitor(dir, outlet.send);
-    this.#screenshots = new Screenshots(outlet.send);
-    this.#evidence = new EvidenceSender(dir, options, secrets, outlet);
+    this.#send = output.send;
+    this.#health = new HealthMonitor(dir, output.send);
+    this.#screenshots = new Screenshots(output.send);
+    this.#evidence = new EvidenceSender(dir, options, secrets, output);
   }
 
   /** Playwright is about to start. */
-  begin(launch: Launch, args: string[], { controlUrl, proxy, clock }: Beginning): void {
+  begin(launch: Launch, args: string[], { controlUrl, proxy, clock }: RelayOptions): void {
     this.#health.begin({ proxy, control: controlUrl ? () => checkControl(controlUrl, launch) : undefined });
     clock.before(LAST_CHECK_MS, () => this.#health.checkUnfinished());
     this.#blocked = new BlockedTests(launch, args, clock, this.#send);

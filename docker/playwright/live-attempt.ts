@@ -4,7 +4,7 @@ import type { Failure, Location, WorkerNotes } from '../protocol/failure.ts';
 import type { ReportedResult } from '../protocol/frames.ts';
 import { emit } from './channel.ts';
 import { WorkerWatchdog } from './internals/blocked-workers.ts';
-import { failedIn, isSetup, neverBegan, TEARDOWN_TITLE, whereabouts } from './internals/setup-steps.ts';
+import { failedIn, isSetup, neverBegan, stageOf, TEARDOWN_TITLE } from './internals/setup-steps.ts';
 import { depthOf, reportedAnnotations, reportedStep } from './reported.ts';
 import { failureOf, reportedErrors, reportedLocation } from './reported-error.ts';
 
@@ -39,7 +39,7 @@ export class LiveAttempt {
 
   stepChanged(step: TestStep): void {
     const id = this.#test.id;
-    if (isSetup(step)) emit({ type: 'where', id, ...whereabouts(step) });
+    if (isSetup(step)) emit({ type: 'where', id, ...stageOf(step) });
     if (step.category !== 'test.step') return;
     if (!this.#indexes.has(step) && this.#hasRoomFor(step)) this.#indexes.set(step, this.#indexes.size);
     const index = this.#indexes.get(step);

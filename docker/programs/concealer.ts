@@ -1,6 +1,6 @@
 /** What a worker loads to keep a task's secrets out of its evidence. */
 import type { CDPSession, Page } from '@playwright/test';
-import { type Found, findSecrets } from '../evidence/find-secrets.ts';
+import { findSecrets, type SecretBoxes } from '../evidence/find-secrets.ts';
 import { coverBoxes, pixelate } from '../evidence/paint.ts';
 import { shrinkPng } from '../job/shrink-png.ts';
 import { Redactor } from '../protocol/redactor/redactor.ts';
@@ -13,12 +13,12 @@ export class Concealer {
   }
 
   /** Where the page shows a secret. Undefined if it does not say so in time. */
-  find(page: Page, session: CDPSession | undefined, withinMs: number): Promise<Found | undefined> {
+  find(page: Page, session: CDPSession | undefined, withinMs: number): Promise<SecretBoxes | undefined> {
     return findSecrets(page, session, this.redactor, withinMs);
   }
 
   /** A PNG with its secrets covered. If their places before and after it was taken differ, no text in it can be read. */
-  cover(png: Buffer, before: Found | undefined, after: Found | undefined): Buffer {
+  cover(png: Buffer, before: SecretBoxes | undefined, after: SecretBoxes | undefined): Buffer {
     if (!before || JSON.stringify(before.boxes) !== JSON.stringify(after?.boxes)) return pixelate(png);
     return before.boxes.length > 0 ? coverBoxes(png, before) : png;
   }

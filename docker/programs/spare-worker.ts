@@ -11,7 +11,7 @@ import {
 import { keepBrowser } from '../playwright/internals/reuse/kept-browser.ts';
 import { Renewal } from '../playwright/internals/reuse/renewal.ts';
 import { SideEffects } from '../playwright/internals/reuse/side-effects.ts';
-import type { Handover, Stopped } from '../playwright/internals/spare-worker.ts';
+import type { WorkerStart, WorkerStopped } from '../playwright/internals/spare-worker.ts';
 import { onWorkerEvent } from '../playwright/internals/worker-events.ts';
 import type { Reuse } from '../protocol/keeper.ts';
 
@@ -25,7 +25,7 @@ else {
 }
 
 async function becomeWorker(): Promise<void> {
-  const [{ entry, cwd, env }] = (await once(process, 'message')) as [Handover];
+  const [{ entry, cwd, env }] = (await once(process, 'message')) as [WorkerStart];
   for (const name of Object.keys(process.env)) if (env[name] === undefined) delete process.env[name];
   Object.assign(process.env, env);
   process.chdir(cwd);
@@ -50,6 +50,6 @@ async function workAgainAndAgain(playwright: PlaywrightPackage, mode: Reuse): Pr
     await becomeWorker();
     await stopped;
     const report = await renewal.renew();
-    process.send?.({ report } satisfies Stopped, () => report.obstacle && process.exit(0));
+    process.send?.({ report } satisfies WorkerStopped, () => report.obstacle && process.exit(0));
   }
 }

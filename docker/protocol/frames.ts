@@ -36,7 +36,7 @@ export type Frame =
   | { type: 'begin'; id: string }
   /** A step began or ended. `index` counts the steps of the attempt. */
   | { type: 'step'; id: string; index: number; step: ReportedStep }
-  | ({ type: 'where'; id: string } & Whereabouts)
+  | ({ type: 'where'; id: string } & AttemptStage)
   | { type: 'result'; id: string; expectedStatus: Status; result: ReportedResult }
   | { type: 'screenshot'; id: string; attempt: number; uri: string }
   /** The entry of Playwright's JSON report, which has the last word. */
@@ -61,7 +61,7 @@ export interface Load {
   freeMb: number;
 }
 
-export interface Whereabouts {
+export interface AttemptStage {
   /** The hook or fixture that an attempt is in, if any. */
   where?: string;
   /** That is Playwright starting the browser or opening a page, in which the site has no part. */

@@ -1,17 +1,17 @@
 import type { JobEnd } from './frames.ts';
 
-type Described = NonNullable<JobEnd['fault']>;
+type FaultDescription = NonNullable<JobEnd['fault']>;
 
 /** Ends the job with a fault of ours, which the `end` frame carries to the runner. */
 export class JobFault extends Error {
-  readonly #described: Described;
+  readonly #described: FaultDescription;
 
-  constructor(kind: Described['kind'], message: string, remedy: string) {
+  constructor(kind: FaultDescription['kind'], message: string, remedy: string) {
     super(message);
     this.#described = { kind, message, remedy };
   }
 
-  static describe(thrown: unknown): Described {
+  static describe(thrown: unknown): FaultDescription {
     if (thrown instanceof JobFault) return thrown.#described;
     return {
       kind: 'internal',

@@ -61,7 +61,7 @@ const LACKS = new Map([
   ['no debug config', 'The image has no /pandora/playwright.config.debug.ts, for running a test inside it by hand.'],
 ]);
 
-interface Probed {
+interface ProbeResult {
   versions: string;
   /** What the image lacks and this task can do without. */
   notes: string[];
@@ -147,7 +147,7 @@ async function checkWorker(task: Task, location: Location, scope: Scope, say: (l
   for (const warning of warnings) say(`Warning: ${warning}\n`);
 }
 
-async function probe(task: Task, location: Location, scope: Scope): Promise<Probed> {
+async function probe(task: Task, location: Location, scope: Scope): Promise<ProbeResult> {
   const probing = { ...task, source: localSource({ kind: 'file', text: PROBE }) };
   const locations = { list: [location], policy: { mode: 'failover' as const } };
   const { verdicts } = await measure(probing, noMemory(task), { locations }, scope);

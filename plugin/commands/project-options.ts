@@ -2,7 +2,7 @@ import type { Forward } from '../../docker/protocol/job-spec.ts';
 import { PACKAGE_MANAGERS } from '../../runner/analysis/discover/project.ts';
 import type { PlanFlags } from '../../runner/plan/plan.ts';
 import { UsageError } from '../exit-code.ts';
-import type { Written } from '../task/task-json.ts';
+import type { WrittenEntry } from '../task/task-json.ts';
 
 const VALUE = { type: 'string', requiresArg: true } as const;
 const VALUES = { ...VALUE, array: true } as const;
@@ -38,7 +38,7 @@ interface ProjectArgs {
 }
 
 /** The settings that the flags stand for. */
-export function projectSettings(args: ProjectArgs): Written[] {
+export function projectSettings(args: ProjectArgs): WrittenEntry[] {
   // A blank setting means its default, which here would be every file.
   if (args.file?.some((file) => file.trim() === '')) throw new UsageError('--file is empty.');
   const settings = {

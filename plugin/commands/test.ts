@@ -2,11 +2,11 @@
 import { existsSync, statSync } from 'node:fs';
 import { EXIT, type ExitCode, UsageError } from '../exit-code.ts';
 import { checkRunning } from '../loop/check-running.ts';
-import { runAndJudge } from '../loop/demands.ts';
 import { readEnvFile, withEnv } from '../loop/env-file.ts';
 import { deploy } from '../loop/gate.ts';
 import { releaseKept } from '../loop/manual-run.ts';
 import { checkDeployed, findRole, type Role, redeployNotice, roleProject, undeployedFiles } from '../loop/role.ts';
+import { runAndJudge } from '../loop/run-checks.ts';
 import { watchAndRerun } from '../loop/watch.ts';
 import { print } from '../print.ts';
 import type { Task } from '../task/task.ts';

@@ -29,11 +29,11 @@ export interface AuditLimits {
   checkout?: Checkout;
 }
 
-interface Cached extends AuditEnrichment {
+interface CachedAudit extends AuditEnrichment {
   fingerprint: string;
 }
 
-const CACHE: RecordFormat<Cached> = {
+const CACHE: RecordFormat<CachedAudit> = {
   folder: 'audits',
   version: 1,
   schema: objectWith({ fingerprint: TEXT, text: TEXT, modules: listOf({ type: 'object' }), warnings: listOf(TEXT) }),

@@ -1,7 +1,7 @@
 import { closest, distance } from 'fastest-levenshtein';
 import { normalise } from './normalise.ts';
 import { SETTINGS, type SettingKey, type Settings } from './settings.ts';
-import type { Written } from './task-json.ts';
+import type { WrittenEntry } from './task-json.ts';
 import { validate } from './validate.ts';
 
 export interface ReadSettings {
@@ -15,7 +15,7 @@ const KEYS = Object.keys(SETTINGS) as SettingKey[];
 const DEFAULTS = Object.fromEntries(KEYS.map((key) => [key, SETTINGS[key].default])) as Settings;
 
 /** Turns what was written into settings. A value in a later layer replaces an earlier one, unless it is blank. */
-export function readSettings(...layers: (readonly Written[])[]): ReadSettings {
+export function readSettings(...layers: (readonly WrittenEntry[])[]): ReadSettings {
   const problems: string[] = [];
   const warnings: string[] = [];
   const values: Partial<Record<SettingKey, unknown>> = {};

@@ -2,7 +2,7 @@ import { type Node, type ParseError, type ParseErrorCode, parseTree, printParseE
 import { tryOr } from '../../docker/common/fallbacks.ts';
 
 /** A key and its value as they were written. A key may come twice. */
-export type Written = readonly [key: string, value: unknown];
+export type WrittenEntry = readonly [key: string, value: unknown];
 
 const SYNTAX: Partial<Record<ReturnType<typeof printParseErrorCode>, string>> = {
   CloseBraceExpected: 'a closing brace is missing',
@@ -21,11 +21,11 @@ const SYNTAX: Partial<Record<ReturnType<typeof printParseErrorCode>, string>> = 
  * The entries of a task's JSON, which may have comments and trailing commas. Broken JSON gives a `problem` that quotes
  * nothing, since any part could be a password, along with the entries that could still be made out.
  */
-export function parseTaskJson(text: string): { entries: Written[]; problem?: string } {
+export function parseTaskJson(text: string): { entries: WrittenEntry[]; problem?: string } {
   const errors: ParseError[] = [];
   const root = parseNested(text, errors);
   const properties = root?.type === 'object' ? (root.children ?? []) : [];
-  const entries = properties.flatMap(({ children: [key, value] = [] }): Written[] =>
+  const entries = properties.flatMap(({ children: [key, value] = [] }): WrittenEntry[] =>
     key && value ? [[String(key.value), written(value, text)]] : [],
   );
   if (text.trim() === '') return { entries, problem: 'The task JSON is empty; {} gives the defaults.' };

@@ -15,7 +15,7 @@ import { readSettings } from './read-settings.ts';
 import { readText, unfenced } from './read-text.ts';
 import { insideRoot, type Roots } from './roots.ts';
 import { SETTINGS, type Settings } from './settings.ts';
-import { parseTaskJson, type Written } from './task-json.ts';
+import { parseTaskJson, type WrittenEntry } from './task-json.ts';
 
 export interface Task {
   name: string;
@@ -47,7 +47,7 @@ export interface TaskFiles {
   /** `KEY=FILE`, as given to `--field`. */
   fields: readonly string[];
   /** Settings from flags, which win over the files. */
-  flags?: readonly Written[];
+  flags?: readonly WrittenEntry[];
   roots: Roots;
 }
 
@@ -70,7 +70,7 @@ export async function readTask(files: TaskFiles): Promise<Task> {
   const { conf } = files;
   const confText = conf && (await attempt(() => readText(conf, 'The task JSON', MAX_CONF_MB)));
   const json = parseTaskJson(unfenced(confText ?? '{}'));
-  const fields: Written[] = [];
+  const fields: WrittenEntry[] = [];
   for (const field of files.fields)
     fields.push((await attempt(() => readField(field))) ?? [field.split('=')[0] ?? '', null]);
   const { settings: stored, ...read } = readSettings(json.entries, fields, files.flags ?? []);
@@ -122,7 +122,7 @@ function readHours(typed: string): string | undefined {
   }
 }
 
-async function readField(field: string): Promise<Written> {
+async function readField(field: string): Promise<WrittenEntry> {
   const [, key, path] = /^([^=]+)=(.+)$/s.exec(field) ?? [];
   if (!key || !path) throw new UsageError('--field takes KEY=FILE.');
   const stored = (await readText(path, `The file for ${key}`, MAX_CONF_MB)).replace(/\n$/, '');

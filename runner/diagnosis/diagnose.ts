@@ -11,7 +11,7 @@ import { requestFindings, sceneOf } from './request-findings.ts';
 import { Site } from './site.ts';
 
 /** What a run is compared with. */
-export interface Past {
+export interface ComparisonBasis {
   baseline?: Baseline;
   /** The text of the test that is running now. */
   edition?: Edition;
@@ -38,7 +38,7 @@ const WEAK: readonly Rank[] = ['style', 'shrunk', 'issuer', 'console'];
 
 export function diagnoseFailure(
   reported: Pick<FailedAttempt, 'failure' | 'timedOut' | 'log' | 'snapshot'>,
-  { baseline, edition }: Past,
+  { baseline, edition }: ComparisonBasis,
 ): Diagnosis {
   const { log } = reported;
   const [site, good] = [new Site(log), new GoodRuns(baseline)];
@@ -69,7 +69,10 @@ export function diagnoseFailure(
 }
 
 /** `warnings` are the troubles that the good run before this one had too, and that are not yet the new normal. */
-export function diagnosePass(run: GoodRun, { baseline, edition }: Past): { warnings: string[]; changes: string[] } {
+export function diagnosePass(
+  run: GoodRun,
+  { baseline, edition }: ComparisonBasis,
+): { warnings: string[]; changes: string[] } {
   const good = new GoodRuns(baseline);
   const isSameTest = baseline?.fingerprint === edition?.fingerprint;
   const troubles = [...failingRequests(run), ...(isSameTest ? slowSteps(run, good) : [])].filter(

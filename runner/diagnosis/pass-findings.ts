@@ -29,7 +29,7 @@ export interface TimedStep {
 }
 
 /** Something that the run had and should not have had. */
-export interface Trouble {
+export interface Anomaly {
   fact: Fact;
   text: string;
 }
@@ -41,14 +41,14 @@ const LEAST_DELAY_MS = 1000;
 const LEAST_UNEXPLAINED_DELAY_MS = 3000;
 const LEAST_REQUEST_DELAY_MS = 400;
 
-export function failingRequests({ log }: GoodRun): Trouble[] {
+export function failingRequests({ log }: GoodRun): Anomaly[] {
   const site = new Site(log);
   return realRequests(log)
     .filter((request) => isBad(request) && site.owns(request.url))
     .map((request) => ({ fact: answerFact(request), text: badAnswer(request, site).text }));
 }
 
-export function slowSteps(run: GoodRun, good: GoodRuns): Trouble[] {
+export function slowSteps(run: GoodRun, good: GoodRuns): Anomaly[] {
   const timed = run.steps.flatMap((step) => {
     const times = good.figures(stepFigure(step.name));
     const usualMs = good.median(stepFigure(step.name)) ?? 0;

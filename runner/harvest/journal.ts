@@ -2,13 +2,13 @@ import type { EventLog } from '../../docker/protocol/events.ts';
 import { MAX_SNAPSHOTS, type Snapshot } from '../../docker/protocol/evidence.ts';
 import type { Failure, ReportedError } from '../../docker/protocol/failure.ts';
 import type {
+  AttemptStage,
   Frame,
   JobEnd,
   PlannedTest,
   ReportedResult,
   ReportedStep,
   Status,
-  Whereabouts,
 } from '../../docker/protocol/frames.ts';
 import { GLOBAL_SETUP, MAX_IDLE_MS } from '../../docker/protocol/frames.ts';
 import type { HealthReport } from '../../docker/protocol/health.ts';
@@ -20,7 +20,7 @@ export interface JournalTest {
   attempts: JournalAttempt[];
 }
 
-export interface JournalAttempt extends Whereabouts {
+export interface JournalAttempt extends AttemptStage {
   /** On the runner's clock. */
   beganAtMs: number;
   steps: ReportedStep[];

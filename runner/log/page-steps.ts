@@ -4,7 +4,7 @@ import type { Redactor } from '../../docker/protocol/redactor/redactor.ts';
 import { isCodeWait } from '../verdict/code-waits.ts';
 import { MAX_NAME_BYTES } from '../verdict/phases.ts';
 import { type KnownPage, learnNames, pageName } from './page-name.ts';
-import { type Visit, visitsIn } from './page-visits.ts';
+import { type PageVisit, visitsIn } from './page-visits.ts';
 
 /** Playwright rounds a step's start and its duration apart. An error that is later than this arose in a hook. */
 const ROUNDING_MS = 5;
@@ -36,7 +36,7 @@ function pageSteps(log: EventLog, { status, errors, bodyEndMs }: End): ReportedS
     return title ? { ...visit, title } : [];
   });
   // A page that never came counts only as the one for which a failed test was waiting.
-  const awaited = (visit: Visit): boolean =>
+  const awaited = (visit: PageVisit): boolean =>
     status !== 'passed' &&
     visit === named.findLast(({ page }) => page === (log.failure?.page ?? page)) &&
     (visit.cancelledMs ?? Number.POSITIVE_INFINITY) > bodyEndMs;

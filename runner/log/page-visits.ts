@@ -1,7 +1,7 @@
 import { type EventLog, isNavigation, type LoggedCall, wasPending } from '../../docker/protocol/events.ts';
 
 /** A stretch of an attempt that was spent on one address, or on the way to it. */
-export interface Visit {
+export interface PageVisit {
   page: number;
   url: string;
   startMs: number;
@@ -12,24 +12,24 @@ export interface Visit {
 }
 
 /** The addresses that a test was on, in order, over all its pages. */
-export function visitsIn({ requests, navigations, calls }: EventLog): Visit[] {
-  const itinerary = new Itinerary(calls);
+export function visitsIn({ requests, navigations, calls }: EventLog): PageVisit[] {
+  const tracker = new VisitTracker(calls);
   const events: [atMs: number, happen: () => void][] = [];
   for (const { page, url, startMs, endMs, redirectedFrom, cancelled } of requests.filter(isNavigation)) {
     if (page === undefined) continue;
-    events.push([startMs, () => itinerary.requested(page, url, startMs, redirectedFrom !== undefined)]);
-    if (cancelled && endMs !== undefined) events.push([endMs, () => itinerary.cancelled(page, url, endMs)]);
+    events.push([startMs, () => tracker.requested(page, url, startMs, redirectedFrom !== undefined)]);
+    if (cancelled && endMs !== undefined) events.push([endMs, () => tracker.cancelled(page, url, endMs)]);
   }
-  for (const { page, url, atMs } of navigations) events.push([atMs, () => itinerary.showed(page, url, atMs)]);
-  for (const { page, startMs } of calls) events.push([startMs, () => itinerary.used(page, startMs)]);
+  for (const { page, url, atMs } of navigations) events.push([atMs, () => tracker.showed(page, url, atMs)]);
+  for (const { page, startMs } of calls) events.push([startMs, () => tracker.used(page, startMs)]);
   for (const [, happen] of events.sort(([a], [b]) => a - b)) happen();
-  return itinerary.visits.sort((a, b) => a.startMs - b.startMs);
+  return tracker.visits.sort((a, b) => a.startMs - b.startMs);
 }
 
-class Itinerary {
-  readonly visits: Visit[] = [];
+class VisitTracker {
+  readonly visits: PageVisit[] = [];
   readonly #calls: readonly LoggedCall[];
-  readonly #underWay = new Map<number, Visit>();
+  readonly #underWay = new Map<number, PageVisit>();
   readonly #shown = new Map<number, string>();
 
   constructor(calls: readonly LoggedCall[]) {
@@ -73,8 +73,8 @@ class Itinerary {
     return waiting.failed || waiting.endMs === undefined ? Number.POSITIVE_INFINITY : waiting.endMs;
   }
 
-  #begin(page: number, startMs: number): Visit {
-    const visit: Visit = { page, url: '', startMs, arrived: false };
+  #begin(page: number, startMs: number): PageVisit {
+    const visit: PageVisit = { page, url: '', startMs, arrived: false };
     this.visits.push(visit);
     return visit;
   }

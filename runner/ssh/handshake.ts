@@ -6,7 +6,7 @@ import { Authenticator, type Credentials } from './authenticator.ts';
 import { addressOf, type SshTarget, Unreachable } from './target.ts';
 
 /** A logged-in connection. */
-export interface Connection {
+export interface SshConnection {
   client: Client;
   socket: Socket;
 }
@@ -19,7 +19,7 @@ export interface HostKey {
 
 /** How one attempt to connect and log in ended. */
 export type Handshake =
-  | { outcome: 'ready'; connection: Connection; hostKey: HostKey }
+  | { outcome: 'ready'; connection: SshConnection; hostKey: HostKey }
   | { outcome: 'other-key'; hostKey: HostKey }
   /** The host hung up before any password was sent, so another attempt does no harm. */
   | { outcome: 'dropped' }

@@ -3,7 +3,7 @@ import type { ServerHostKeyAlgorithm } from 'ssh2';
 import { Fault } from '../fault.ts';
 import type { Trace } from '../scope.ts';
 import { credentialsOf } from './authenticator.ts';
-import { type Connection, type HostKey, handshake } from './handshake.ts';
+import { type HostKey, handshake, type SshConnection } from './handshake.ts';
 import { addressOf, type SshTarget, Unreachable } from './target.ts';
 
 /** Each type of host key with the algorithms that make a host show it, best first. */
@@ -18,7 +18,7 @@ const MAX_DROPS = 6;
 const FIRST_RETRY_MS = 150;
 
 /** Connects, verifies the host and logs in. */
-export async function logIn(target: SshTarget, signal: AbortSignal, trace: Trace): Promise<Connection> {
+export async function logIn(target: SshTarget, signal: AbortSignal, trace: Trace): Promise<SshConnection> {
   const credentials = credentialsOf(target);
   // A host shows one of its keys at a time, so the expected one may be of a type that was not asked for first.
   const otherKeys: HostKey[] = [];

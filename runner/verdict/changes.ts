@@ -1,12 +1,15 @@
 /** Compares the outcome of a test that passed with its earlier good runs. */
 import { type EventLog, wasPending } from '../../docker/protocol/events.ts';
-import { diagnosePass, type Past } from '../diagnosis/diagnose.ts';
+import { type ComparisonBasis, diagnosePass } from '../diagnosis/diagnose.ts';
 import type { GoodRun, TimedStep } from '../diagnosis/pass-findings.ts';
 import type { TestOutcome } from './verdicts.ts';
 
 const MAX_WARNINGS = 3;
 
-export function changesOfPass(outcome: TestOutcome, past: Past): Pick<TestOutcome, 'changes' | 'changed' | 'warned'> {
+export function changesOfPass(
+  outcome: TestOutcome,
+  past: ComparisonBasis,
+): Pick<TestOutcome, 'changes' | 'changed' | 'warned'> {
   const run = goodRunOf(outcome);
   const { warnings = [], changes = [] } = run ? diagnosePass(run, past) : {};
   const more = warnings.length > MAX_WARNINGS ? [`and ${warnings.length - MAX_WARNINGS} more`] : [];

@@ -3,7 +3,7 @@ import { emptyLog } from '../../docker/protocol/events.ts';
 import type { Failure } from '../../docker/protocol/failure.ts';
 import type { ReportedResult } from '../../docker/protocol/frames.ts';
 import { cut, MAX_ERROR_BYTES, type Redactor } from '../../docker/protocol/redactor/redactor.ts';
-import { type Diagnosis, diagnoseFailure, type Past } from '../diagnosis/diagnose.ts';
+import { type ComparisonBasis, type Diagnosis, diagnoseFailure } from '../diagnosis/diagnose.ts';
 import { type FailedAttempt, seconds } from '../diagnosis/finding.ts';
 import { errorText, placeOf } from './error-text.ts';
 import type { TestOutcome } from './verdicts.ts';
@@ -11,7 +11,7 @@ import type { TestOutcome } from './verdicts.ts';
 export type Explanation = Pick<TestOutcome, 'error' | 'cause' | 'changes' | 'changed' | 'culprit' | 'suggestion'>;
 
 /** A failed attempt. All but its `result` has been masked. */
-export interface Explained extends Partial<Pick<FailedAttempt, 'log' | 'snapshot'>> {
+export interface HeadlineInput extends Partial<Pick<FailedAttempt, 'log' | 'snapshot'>> {
   result: ReportedResult;
   /** The names of the steps that lead to the one in which it failed. */
   steps: readonly string[];
@@ -21,7 +21,7 @@ const MAX_CLAUSES_BYTES = 1500;
 const MAX_CULPRIT_BYTES = 199;
 const MAX_BODY_BYTES = 400;
 
-export function explainFailure(attempt: Explained, past: Past, redactor: Redactor): Explanation {
+export function explainFailure(attempt: HeadlineInput, past: ComparisonBasis, redactor: Redactor): Explanation {
   const { result, log = emptyLog(), snapshot } = attempt;
   const reported = result.failure ?? { cause: 'script' };
   const failure = { ...reported, element: reported.element && redactor.line(reported.element) };
@@ -40,7 +40,7 @@ export function explainFailure(attempt: Explained, past: Past, redactor: Redacto
   };
 }
 
-function failureText({ result, steps }: Explained, diagnosis: Diagnosis, redactor: Redactor): string {
+function failureText({ result, steps }: HeadlineInput, diagnosis: Diagnosis, redactor: Redactor): string {
   const { errors, failedIn, status } = result;
   const { failure, causes, context, lastAnswer } = diagnosis;
   const known = errors.length > 0 ? errors : [{ message: `The test ended as ${status}, with no error.` }];

@@ -4,7 +4,7 @@ import { Fault } from '../fault.ts';
 import type { Execution } from '../harvest/observations.ts';
 import { lostOnlyEvidence } from './blame/endings.ts';
 import { brokenOffFault, incompleteFault } from './blame/job-faults.ts';
-import { afterEarlierTests, blockedFromStart, type Judged } from './blame/not-run.ts';
+import { afterEarlierTests, blockedFromStart, type JudgedTest } from './blame/not-run.ts';
 import { errorText } from './error-text.ts';
 import { type JudgeOptions, judgeTest } from './judge-test.ts';
 import { hasPassed, type TestName, type TestOutcome, type Verdicts } from './verdicts.ts';
@@ -21,7 +21,7 @@ export function judgeJob(
 ): Verdicts {
   const { journal } = execution;
   const { redactor } = options;
-  const circumstances = { ...execution.runtime, redactor };
+  const context = { ...execution.runtime, redactor };
   const named = [...journal.tests.values()].map((test) => ({
     test,
     name: {
@@ -34,7 +34,7 @@ export function judgeJob(
     named.map(({ name }) => name),
     options,
   );
-  const judged = named.map(({ test, name }): Judged => {
+  const judged = named.map(({ test, name }): JudgedTest => {
     const own = judgeTest(test, name, execution, options);
     return {
       test,
@@ -54,8 +54,8 @@ export function judgeJob(
 
   const complete = tests.length > 0 && missing.length === 0;
   const first = missing.find(({ fault }) => fault)?.fault ?? (judged.length === 0 ? unlistedFault(blocked) : undefined);
-  const brokenOff = brokenOffFault(execution, circumstances);
-  const rest = brokenOff ?? incompleteFault(execution, missing.length, circumstances);
+  const brokenOff = brokenOffFault(execution, context);
+  const rest = brokenOff ?? incompleteFault(execution, missing.length, context);
   const fault = first ?? (complete ? brokenOff : rest);
   return distinct({
     tests,

@@ -1,6 +1,6 @@
 import { GLOBAL_SETUP } from '../../docker/protocol/frames.ts';
 import type { Redactor } from '../../docker/protocol/redactor/redactor.ts';
-import type { Past } from '../diagnosis/diagnose.ts';
+import type { ComparisonBasis } from '../diagnosis/diagnose.ts';
 import type { Fault } from '../fault.ts';
 import type { JournalAttempt, JournalTest } from '../harvest/journal.ts';
 import type { Execution } from '../harvest/observations.ts';
@@ -25,7 +25,7 @@ export interface JudgeOptions {
   /** The names that earlier runs gave to the pages of a test that has no steps. */
   knownPages?(test: TestName): readonly KnownPage[] | undefined;
   /** What a test's run from this location is compared with. */
-  pastOf?(test: TestName, location: string): Past;
+  pastOf?(test: TestName, location: string): ComparisonBasis;
   location?: string;
 }
 

@@ -5,7 +5,7 @@ import {
   type ReportedStep,
 } from '../../docker/protocol/frames.ts';
 import { MAX_ERROR_BYTES, type Redactor } from '../../docker/protocol/redactor/redactor.ts';
-import type { Past } from '../diagnosis/diagnose.ts';
+import type { ComparisonBasis } from '../diagnosis/diagnose.ts';
 import type { EndedAttempt, JournalTest } from '../harvest/journal.ts';
 import { pageReportOf } from '../log/page-metrics.ts';
 import type { KnownPage } from '../log/page-name.ts';
@@ -30,7 +30,7 @@ export function ranOutcome(
   name: TestName,
   earlier: KeptAttempt[],
   last: KeptAttempt,
-  past: Past,
+  past: ComparisonBasis,
   redactor: Redactor,
 ): TestOutcome {
   const { result } = last;

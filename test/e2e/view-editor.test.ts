@@ -3,7 +3,7 @@ import { join, resolve } from 'node:path';
 import { expect as sees } from '@playwright/test';
 import { decodeHTML } from 'entities';
 import { expect, test } from 'vitest';
-import type { Draft, Opened } from '../../plugin/view/browser/editor/api.ts';
+import type { Draft, OpenedTask } from '../../plugin/view/browser/editor/api.ts';
 import { draftOf } from '../../plugin/view/browser/editor/drafts.ts';
 import { PACKAGE_NAME, wizardAddress } from '../../plugin/view/formats/addresses.ts';
 import { waitFor } from '../../scripts/environment/wait.ts';
@@ -33,7 +33,7 @@ async function as(user: string) {
   const ask = async (query: string, form?: Record<string, string>) => {
     const address = `ajax.php?page=attachment/discovery/${PACKAGE_NAME}/view/editor&action=${query}`;
     const response = await request(address, form && { token, ...form });
-    return { status: response.status, ...(await response.json()) } as Opened & { status: number; error: string };
+    return { status: response.status, ...(await response.json()) } as OpenedTask & { status: number; error: string };
   };
   const save = async (task: number | '', change: Partial<Draft>, isCopy = false) => {
     const opened = await ask(`open&task=${task}`);

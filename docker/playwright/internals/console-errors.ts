@@ -7,7 +7,7 @@ import type { BrowserContext, ConsoleMessage } from '@playwright/test';
 
 type Message = Pick<ConsoleMessage, 'type' | 'text' | 'location'> & { page(): object | null | undefined };
 
-interface Connected {
+interface WithConnection {
   _connection?: { toImpl?(owner: object): { on(event: 'console', listener: (message: Message) => void): unknown } };
 }
 
@@ -18,7 +18,7 @@ export interface ConsoleError {
 }
 
 export function onConsoleError(context: BrowserContext, listener: (error: ConsoleError) => void): void {
-  const toImpl = (context as Connected)._connection?.toImpl;
+  const toImpl = (context as WithConnection)._connection?.toImpl;
   const hear = (message: Message): void => {
     if (message.type() !== 'error') return;
     const page = context.pages().find((page) => (toImpl?.(page) ?? page) === message.page());

@@ -16,7 +16,7 @@ export interface RequestListener {
   ended(how: { failure?: string; cancelled?: boolean }): void;
 }
 
-type Began = (method: string, url: string) => RequestListener;
+type OnRequest = (method: string, url: string) => RequestListener;
 
 interface FetchRequest {
   method: string;
@@ -28,7 +28,7 @@ const listeners = new WeakMap<object, RequestListener>();
 const subscriptions: Parameters<typeof unsubscribe>[] = [];
 
 /** Calls `began` for each HTTP request that this process makes. */
-export function onNodeRequest(began: Began): void {
+export function onNodeRequest(began: OnRequest): void {
   hearHttp(began);
   hearFetch(began);
   // A worker that is kept for the next run announces an exit too.
@@ -37,7 +37,7 @@ export function onNodeRequest(began: Began): void {
   });
 }
 
-function hearHttp(began: Began): void {
+function hearHttp(began: OnRequest): void {
   const begin = ({ request }: { request: ClientRequest }): void => {
     if (listeners.has(request)) return;
     const listener = began(
@@ -68,7 +68,7 @@ function hearHttp(began: Began): void {
   );
 }
 
-function hearFetch(began: Began): void {
+function hearFetch(began: OnRequest): void {
   const sockets = new WeakMap<object, Socket>();
   hear('undici:request:create', ({ request }: { request: FetchRequest }) =>
     listeners.set(request, began(request.method, addressOf(String(request.origin), request.path))),

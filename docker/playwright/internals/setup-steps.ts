@@ -3,7 +3,7 @@
 import type { TestStep } from '@playwright/test/reporter';
 import { sumOf } from '../../common/lists.ts';
 import { clip } from '../../protocol/clip.ts';
-import type { Whereabouts } from '../../protocol/frames.ts';
+import type { AttemptStage } from '../../protocol/frames.ts';
 
 /** The step in which Playwright runs `afterEach` hooks and tears fixtures down. */
 export const TEARDOWN_TITLE = 'After Hooks';
@@ -16,7 +16,7 @@ export function isSetup(step: TestStep): boolean {
 }
 
 /** Where the attempt is, now that the hook or fixture `step` has begun or ended. */
-export function whereabouts(step: TestStep): Whereabouts {
+export function stageOf(step: TestStep): AttemptStage {
   const open = step.duration < 0 ? step : step.parent;
   if (!open || !isSetup(open)) return {};
   // A fixture is set up before the test, or inside the hook that first asks for it. Elsewhere it is being torn down.

@@ -8,14 +8,14 @@ import type { Reuse } from '../../protocol/keeper.ts';
 import type { RunReport } from './reuse/renewal.ts';
 
 /** What turns the spare into one of Playwright's workers. */
-export interface Handover {
+export interface WorkerStart {
   entry: string;
   cwd: string;
   env: NodeJS.ProcessEnv;
 }
 
 /** What a reusable worker sends in place of its exit. */
-export interface Stopped {
+export interface WorkerStopped {
   report: RunReport;
 }
 
@@ -54,7 +54,7 @@ export class SpareWorker {
       }
       const worker = this.#take(rest[0]) ?? start(rest[0]);
       this.#working.add(worker);
-      worker.send({ entry, cwd: process.cwd(), env: rest[0]?.env ?? process.env } satisfies Handover);
+      worker.send({ entry, cwd: process.cwd(), env: rest[0]?.env ?? process.env } satisfies WorkerStart);
       return worker;
     }) as typeof fork;
   }
@@ -86,7 +86,7 @@ export class SpareWorker {
   #listenTo(worker: ChildProcess): ChildProcess {
     return worker
       .on('error', () => {})
-      .on('message', ({ report }: Partial<Stopped>) => {
+      .on('message', ({ report }: Partial<WorkerStopped>) => {
         if (!report) return;
         this.#reports.push(report);
         this.#working.delete(worker);

@@ -11,7 +11,7 @@ import { reportHook } from './worker-frames.ts';
 
 type Kind = 'step' | 'assertion' | 'call' | 'hook';
 
-type Place = Location & { column?: number };
+type SourcePosition = Location & { column?: number };
 
 const MAX_PLACES = 500;
 
@@ -34,7 +34,7 @@ export function watchForUnawaited(): void {
   /** Those that are open, and those that gave up, whose work may go on to begin more steps. */
   const steps = new Map<string, Step>();
   /** The assertions and steps that did not end at once, and so need an `await`. */
-  const waiting = new Map<string, Place>();
+  const waiting = new Map<string, SourcePosition>();
   let left = { steps: [] as Step[], excused: 0, requesting: false };
   let notes: WorkerNotes = {};
   const note = (step: Step | undefined): void => {
@@ -54,7 +54,7 @@ export function watchForUnawaited(): void {
     steps.set(stepId, step);
     queueMicrotask(() => {
       const needsAwait = kind === 'step' || (kind === 'assertion' && step.open);
-      const place: Place | undefined = needsAwait && waiting.size < MAX_PLACES ? step.locate() : undefined;
+      const place: SourcePosition | undefined = needsAwait && waiting.size < MAX_PLACES ? step.locate() : undefined;
       if (place && isProjectFile(place.file)) waiting.set(JSON.stringify(place), place);
     });
   });
@@ -88,7 +88,7 @@ export function watchForUnawaited(): void {
   });
 }
 
-function firstNotAwaited(places: Place[]): Place | undefined {
+function firstNotAwaited(places: SourcePosition[]): SourcePosition | undefined {
   const sources = new Map([...new Set(places.map(({ file }) => file))].map((file) => [file, sourceOf(file)]));
   return places.find(({ file, line, column }) => isBareStatement(sources.get(file) ?? '', line, column));
 }

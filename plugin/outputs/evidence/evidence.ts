@@ -22,7 +22,7 @@ import { EvidenceSink } from './sink.ts';
 type Folder = Pick<HeldFolder, 'path' | 'shown'> & Partial<Disposable>;
 
 /** Where a run's files go. The folders are disposed with the evidence. */
-interface Places {
+interface EvidenceFolders {
   /** The task's folder of the run store. */
   store?: Folder;
   /** The debug folder, or `test --output`: it gets the whole run in the place of the last, with its reports. */
@@ -43,12 +43,12 @@ export class Evidence implements Disposable {
   reports?: string[];
   readonly #task: Task;
   readonly #redactor: Redactor;
-  readonly #places: Places;
+  readonly #places: EvidenceFolders;
   readonly #warnings: string[];
   readonly #draft?: Draft;
   readonly #sink?: EvidenceSink;
 
-  constructor(task: Task, redactor: Redactor, places: Places = {}) {
+  constructor(task: Task, redactor: Redactor, places: EvidenceFolders = {}) {
     [this.#task, this.#redactor, this.#places] = [task, redactor, places];
     this.#warnings = [...(places.warnings ?? [])];
     const folder = places.exported?.folder ?? places.store;
@@ -112,7 +112,7 @@ export class Evidence implements Disposable {
 
 /** A monitoring run's evidence goes to the run store, and with `debug` also to the task's debug folder. */
 export function monitorEvidence(task: Task, { redactor, trace }: Pick<Scope, 'redactor' | 'trace'>): Evidence {
-  const places: Places = task.settings.debug && !task.fault ? debugExport(task) : {};
+  const places: EvidenceFolders = task.settings.debug && !task.fault ? debugExport(task) : {};
   if (places.exported) trace(`Evidence goes to ${places.exported.folder.shown}`);
   const [root, name] = [task.roots.debug, taskId(task.name)];
   try {
@@ -124,7 +124,7 @@ export function monitorEvidence(task: Task, { redactor, trace }: Pick<Scope, 're
   return new Evidence(task, redactor, places);
 }
 
-function debugExport({ name, roots, settings: { debug_directory: typed } }: Task): Places {
+function debugExport({ name, roots, settings: { debug_directory: typed } }: Task): EvidenceFolders {
   const own = '_taskid_';
   const written = typed.replace(/\/+$/, '') === USUAL_DEBUG_DIRECTORY ? own : typed;
   const directory = written.replaceAll('_taskid_', taskId(name));

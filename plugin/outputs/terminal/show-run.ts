@@ -6,14 +6,14 @@ import { resultTable, tally } from './result-table.ts';
 import type { Style } from './style.ts';
 
 /** Where a run left its files. */
-export interface Left {
+export interface RunFiles {
   /** The folder that holds the tests' evidence, if it could be written. */
   folder?: string;
   pages: [label: string, path: string][];
 }
 
 /** Prints a run as Pandora would get it from a task with no history. */
-export function showRun(shown: ShownRun, { folder, pages }: Left, style: Style): void {
+export function showRun(shown: ShownRun, { folder, pages }: RunFiles, style: Style): void {
   for (const { test, agent } of shown.tests) {
     const files = folder ? (test.evidence ?? []).map((file) => ({ ...file, path: join(folder, file.path) })) : [];
     print(`\n${resultTable({ test, agent, files }, style)}\n`);

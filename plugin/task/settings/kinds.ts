@@ -2,7 +2,7 @@
 
 export type Setting = TextSetting | NumberSetting | FlagSetting | ChoiceSetting<string>;
 
-interface Described {
+interface SettingBase {
   macro: `_${string}_`;
   label: string;
   /** The wizard's tip and the reference's description. */
@@ -17,35 +17,35 @@ interface Described {
   secret?: boolean;
 }
 
-type TextSetting = Described & { type: 'text' | 'lines'; default: string };
-type NumberSetting = Described & { type: 'integer' | 'number'; default: number; range: readonly [number, number] };
-type FlagSetting = Described & { type: 'flag'; default: boolean };
-type ChoiceSetting<Choice> = Described & { type: 'choice'; default: Choice; choices: readonly Choice[] };
+type TextSetting = SettingBase & { type: 'text' | 'lines'; default: string };
+type NumberSetting = SettingBase & { type: 'integer' | 'number'; default: number; range: readonly [number, number] };
+type FlagSetting = SettingBase & { type: 'flag'; default: boolean };
+type ChoiceSetting<Choice> = SettingBase & { type: 'choice'; default: Choice; choices: readonly Choice[] };
 
-export function text(fallback: string, described: Described): TextSetting {
+export function text(fallback: string, described: SettingBase): TextSetting {
   return { type: 'text', default: fallback, ...described };
 }
 
-export function lines(described: Described): TextSetting {
+export function lines(described: SettingBase): TextSetting {
   return { type: 'lines', default: '', verbatim: true, ...described };
 }
 
-export function integer(fallback: number, range: readonly [number, number], described: Described): NumberSetting {
+export function integer(fallback: number, range: readonly [number, number], described: SettingBase): NumberSetting {
   return { type: 'integer', default: fallback, range, ...described };
 }
 
-export function number(fallback: number, range: readonly [number, number], described: Described): NumberSetting {
+export function number(fallback: number, range: readonly [number, number], described: SettingBase): NumberSetting {
   return { type: 'number', default: fallback, range, ...described };
 }
 
-export function flag(described: Described & { default?: true }): FlagSetting {
+export function flag(described: SettingBase & { default?: true }): FlagSetting {
   return { type: 'flag', default: false, ...described };
 }
 
 /** The first choice is the default. */
 export function choice<const Choice extends string>(
   choices: readonly [Choice, ...Choice[]],
-  described: Described,
+  described: SettingBase,
 ): ChoiceSetting<Choice> {
   return { type: 'choice', default: choices[0], choices, ...described };
 }

@@ -30,7 +30,7 @@ const CHANGED = 'popstate';
 const PLACE = 'playwright-transactions-place';
 
 /** The overview as it was left. */
-interface Place {
+interface OverviewPosition {
   address: Address;
   scrollY: number;
 }
@@ -54,7 +54,7 @@ export function hrefOf(address: Address): string {
 export function go(address: Address, how: 'pushState' | 'replaceState' = 'pushState'): void {
   const left = currentAddress();
   if (address.agent && !left.agent && !left.report && !setup.agent) {
-    sessionStorage.setItem(PLACE, JSON.stringify({ address: left, scrollY } satisfies Place));
+    sessionStorage.setItem(PLACE, JSON.stringify({ address: left, scrollY } satisfies OverviewPosition));
   }
   history[how](null, '', hrefOf(address));
   dispatchEvent(new Event(CHANGED));
@@ -65,7 +65,7 @@ export function showRun(at: number | undefined): void {
   history.replaceState({ followsLatest: true }, '', hrefOf({ ...currentAddress(), run: at?.toString() }));
 }
 
-function lastPlace(): Place {
+function lastPlace(): OverviewPosition {
   return JSON.parse(sessionStorage.getItem(PLACE) ?? '{"address":{},"scrollY":0}');
 }
 
@@ -78,7 +78,7 @@ export function restorePlace(): void {
   const { address, scrollY } = lastPlace();
   if (scrollY === 0 || hrefOf(address) !== hrefOf(currentAddress())) return;
   scrollTo(0, scrollY);
-  sessionStorage.setItem(PLACE, JSON.stringify({ address, scrollY: 0 } satisfies Place));
+  sessionStorage.setItem(PLACE, JSON.stringify({ address, scrollY: 0 } satisfies OverviewPosition));
 }
 
 export function useAddress(): Address {

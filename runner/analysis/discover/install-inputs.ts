@@ -6,7 +6,7 @@ import { LOCKFILES } from './install-root.ts';
 import type { Project } from './project.ts';
 import { memberGlobs, PNPM_WORKSPACE } from './workspace.ts';
 
-type Located = Pick<Project, 'path' | 'installRoot'>;
+type ProjectPaths = Pick<Project, 'path' | 'installRoot'>;
 
 const INPUT_FILES = new Set([
   'package.json',
@@ -28,7 +28,7 @@ const IN_EVERY_JOB = new Set(['@playwright/test', 'playwright', 'playwright-core
  * The files that an install reads, relative to `root` and sorted: manifests, lockfiles, the package manager's config,
  * patches, local and injected dependencies, and the members' `bin` files. An edit to any other leaves it cached.
  */
-export function installInputs(root: string, project: Located): string[] {
+export function installInputs(root: string, project: ProjectPaths): string[] {
   const tree = new SourceTree(root);
   const installRoot = resolve(tree.root, project.installRoot);
   const filesAt = (path: string): string[] =>
@@ -56,7 +56,7 @@ export function installInputs(root: string, project: Located): string[] {
 }
 
 /** Whether the project would run on Playwright alone: nothing else that it declares is used when its tests run. */
-export function needsOnlyPlaywright(root: string, project: Located): boolean {
+export function needsOnlyPlaywright(root: string, project: ProjectPaths): boolean {
   const tree = new SourceTree(root);
   const installRoot = resolve(tree.root, project.installRoot);
   // The members of a workspace are linked by an install, and can then be imported without being declared.

@@ -7,41 +7,41 @@ export interface Place {
   line: number;
 }
 
-interface Known extends Place {
+interface KnownValue extends Place {
   /** The environment variables that were taken as unset to arrive at this value. */
   assumesUnset?: readonly string[];
 }
 
 export type Primitive = string | number | boolean | null | undefined;
 
-export interface Literal extends Known {
+export interface Literal extends KnownValue {
   kind: 'literal';
   value: Primitive;
 }
 
-export interface RegExpValue extends Known {
+export interface RegExpValue extends KnownValue {
   kind: 'regexp';
   value: RegExp;
 }
 
-export interface ArrayValue extends Known {
+export interface ArrayValue extends KnownValue {
   kind: 'array';
   items: Value[];
 }
 
-export interface ObjectValue extends Known {
+export interface ObjectValue extends KnownValue {
   kind: 'object';
   entries: Map<string, Value>;
   /** Something unknown was spread into it, so it may have more keys than these. */
   open: boolean;
 }
 
-export interface FunctionValue extends Known {
+export interface FunctionValue extends KnownValue {
   kind: 'function';
   call(args: Value[]): Value;
 }
 
-export interface Unknown extends Known {
+export interface Unknown extends KnownValue {
   kind: 'unknown';
   /** Set for what comes from outside the tree: `process.env.PORT`, `path.join`, `@playwright/test.devices`. */
   name?: string;

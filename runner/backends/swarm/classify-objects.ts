@@ -5,19 +5,19 @@ import type { SwarmObject } from './requests.ts';
 
 export interface Classified {
   /** The services of earlier runs of the task, whose containers may still be running. */
-  earlier: Entry[];
+  earlier: ClassifiedObject[];
   /** All else that nobody will come back for, services first: a secret cannot go while a service has it. */
-  leftovers: Entry[];
+  leftovers: ClassifiedObject[];
 }
 
-export interface Entry extends Pick<SwarmObject, 'kind' | 'ID'> {
+export interface ClassifiedObject extends Pick<SwarmObject, 'kind' | 'ID'> {
   ageSeconds: number;
   /** Its runner is gone, or its time is over. */
   leftover: boolean;
 }
 
 /** The job that is about to be created. */
-export interface Newcomer {
+export interface NewService {
   name: string;
   key: string;
   owner: string;
@@ -26,7 +26,7 @@ export interface Newcomer {
 /** `nowMs` is on the manager's clock. */
 export function classifyObjects(
   objects: readonly SwarmObject[],
-  me: Newcomer,
+  me: NewService,
   nowMs: number,
   isAlive: (owner: string) => boolean | undefined,
 ): Classified {

@@ -7,7 +7,7 @@ import { listed, MAX_PROJECT_FILES, MAX_PROJECT_MB, shortId } from '../source.ts
 import type { Git } from './git.ts';
 
 /** The entries of a commit that are neither files nor folders, by path. */
-interface Special {
+interface SpecialEntries {
   links: string[];
   submodules: string[];
 }
@@ -19,7 +19,7 @@ const MAX_ENTRY_LENGTH = 4096;
 
 /** Writes the files of `commit` into the empty work tree. Returns warnings about what it left out. */
 export async function checkOut(git: Git, commit: string): Promise<string[]> {
-  const special: Special = { links: [], submodules: [] };
+  const special: SpecialEntries = { links: [], submodules: [] };
   const read = (listing: Readable): Promise<void> => countEntries(listing, `Commit ${shortId(commit)}`, special);
   await git.run(['ls-tree', '-r', '-t', '-l', '-z', commit], { read });
 
@@ -42,7 +42,7 @@ export function overLimit(what: string, limit: string): Fault {
 }
 
 /** Counts as git lists, since a few small trees that name each other many times make a commit of any size. */
-async function countEntries(listing: Readable, what: string, { links, submodules }: Special): Promise<void> {
+async function countEntries(listing: Readable, what: string, { links, submodules }: SpecialEntries): Promise<void> {
   let [files, folders, bytes, unfinished] = [0, 0, 0, ''];
   for await (const text of listing) {
     const entries = `${unfinished}${text}`.split('\0');

@@ -7,7 +7,7 @@ import { type Git, GitError, MAX_FILE_BYTES, reasonOf } from './git.ts';
 import { type Connect, HostDown, refusalIn } from './transport.ts';
 
 /** What to download. */
-export interface Wanted {
+export interface RemoteRef {
   /** The repository, as it is shown. */
   url: string;
   /** A branch, a tag or a commit. Empty for the default branch. */
@@ -31,7 +31,7 @@ export function mayBeCommit(ref: string): boolean {
  * Brings the commit that the ref names now into `git`, without its history or what `git` has already, and returns its id.
  * Throws `HostDown` when that takes more than `limitMs`.
  */
-export async function download(git: Git, wanted: Wanted, limitMs: number): Promise<string> {
+export async function download(git: Git, wanted: RemoteRef, limitMs: number): Promise<string> {
   const endsAtMs = performance.now() + limitMs;
   const find = async (depth: number, refspecs: string[], name: string): Promise<string | undefined> => {
     try {
@@ -60,7 +60,7 @@ export async function download(git: Git, wanted: Wanted, limitMs: number): Promi
 
 async function fetchRefs(
   git: Git,
-  { url, connect }: Wanted,
+  { url, connect }: RemoteRef,
   [depth = '', ...refspecs]: string[],
   endsAtMs: number,
 ): Promise<void> {

@@ -5,9 +5,9 @@ import type { Deadline } from '../../deadline.ts';
 import { codeOf, Fault } from '../../fault.ts';
 import { type Checkout, shortId } from '../source.ts';
 import { checkOut } from './checkout.ts';
-import { download, mayBeCommit, type Wanted } from './download.ts';
+import { download, mayBeCommit, type RemoteRef } from './download.ts';
 import { Git, GitError, reasonOf } from './git.ts';
-import { type Kept, Store } from './store.ts';
+import { type KeptCommit, Store } from './store.ts';
 import { HostDown } from './transport.ts';
 
 /** With a commit to fall back on, the rest of the run's time is for its tests. */
@@ -20,7 +20,7 @@ const FULL = { bytes: 2 ** 20, files: 10 };
 
 /** Checks out what the ref names now or, while the host is down, the task's last good commit. */
 export async function fetchCommit(
-  wanted: Wanted,
+  wanted: RemoteRef,
   { folder, task }: { folder: string; task: string },
   deadline: Deadline,
 ): Promise<Checkout> {
@@ -46,7 +46,7 @@ export async function fetchCommit(
   });
 }
 
-async function checkOutIn(store: Store, wanted: Wanted, deadline: Deadline): Promise<Checkout> {
+async function checkOutIn(store: Store, wanted: RemoteRef, deadline: Deadline): Promise<Checkout> {
   const git = await emptyRepository(store, deadline);
   const kept = await store.restore(git, wanted.url);
   try {
@@ -68,8 +68,8 @@ async function diskProblem(thrown: unknown, store: Store | undefined): Promise<s
 async function update(
   store: Store,
   git: Git,
-  wanted: Wanted,
-  kept: Kept | undefined,
+  wanted: RemoteRef,
+  kept: KeptCommit | undefined,
   deadline: Deadline,
 ): Promise<Checkout> {
   const { url, ref } = wanted;
@@ -110,7 +110,7 @@ function unfetched(url: string, { message }: HostDown): string {
   return `The repository ${url} cannot be fetched: ${message}.`;
 }
 
-function faultOf(cause: unknown, { url }: Wanted): unknown {
+function faultOf(cause: unknown, { url }: RemoteRef): unknown {
   if (cause instanceof HostDown) {
     return new Fault('source', `${unfetched(url, cause)} There is no earlier commit to run.`, {
       remedy: 'Check project, and that the Pandora server reaches the host: proxy, proxy_bypass and ca_bundle apply.',

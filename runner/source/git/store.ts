@@ -18,7 +18,7 @@ import { ownerIsAlive, thisOwner } from '../../owner.ts';
 import type { Git } from './git.ts';
 
 /** A task's last good commit. */
-export interface Kept {
+export interface KeptCommit {
   url: string;
   ref: string;
   commit: string;
@@ -59,11 +59,11 @@ export class Store implements AsyncDisposable {
   }
 
   /** Puts the last good commit into `git`, if it came from `url`. */
-  async restore(git: Git, url: string): Promise<Kept | undefined> {
+  async restore(git: Git, url: string): Promise<KeptCommit | undefined> {
     try {
       const { version, data } = JSON.parse(await readFile(join(this.#kept, RECORD), 'utf8')) as {
         version: number;
-        data: Kept;
+        data: KeptCommit;
       };
       if (version !== VERSION || data.url !== url || !/^[\da-f]{40}$/.test(data.commit)) return undefined;
       for (const name of await readdir(this.#kept)) {
@@ -79,7 +79,7 @@ export class Store implements AsyncDisposable {
   }
 
   /** Packs one commit, and returns what makes it the last good one. */
-  async prepare(git: Git, data: Kept): Promise<() => Promise<void>> {
+  async prepare(git: Git, data: KeptCommit): Promise<() => Promise<void>> {
     const draft = await mkdtemp(join(this.scratch, 'pack-'));
     const input = `--shallow ${data.commit}\n${data.commit}\n`;
     await git.run(['pack-objects', '--revs', '--quiet', '--window=0', join(draft, 'pack')], { input });

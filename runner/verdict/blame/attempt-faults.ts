@@ -6,12 +6,12 @@ import { Fault } from '../../fault.ts';
 import type { EndedAttempt } from '../../harvest/journal.ts';
 import { badAnswersIn } from '../../log/bad-answers.ts';
 import { errorText } from '../error-text.ts';
-import { type Circumstances, limitFault } from './job-faults.ts';
+import { type FaultContext, limitFault } from './job-faults.ts';
 import { lfsPointerFault } from './lfs-pointers.ts';
 import { type FailureFacts, mistakeFault } from './mistakes.ts';
 
 /** What the rules know besides the attempt. */
-export interface Context extends Circumstances {
+export interface Context extends FaultContext {
   /** The hook that records the site's answers took hold. Without it, no rule may assume that they were good. */
   seesAnswers: boolean;
   /** This very test has passed before. What looks like a mistake in it is then the site's doing. */
@@ -28,12 +28,12 @@ const FULL_MB = { always: 1, inDownload: 100 };
 const STALL_REMEDY = "Look at the worker's load and CPU limits, or lower max_concurrent.";
 
 const RULES: Rule[] = [
-  ({ first, ...circumstances }) => first?.kind === 'heap' && limitFault({ kind: 'memory' }, circumstances),
+  ({ first, ...context }) => first?.kind === 'heap' && limitFault({ kind: 'memory' }, context),
 
-  ({ result, health: { limit }, hasPassed, ...circumstances }) =>
-    limit && !(hasPassed && wasReachedByPages(limit, result)) && limitFault(limit, circumstances),
+  ({ result, health: { limit }, hasPassed, ...context }) =>
+    limit && !(hasPassed && wasReachedByPages(limit, result)) && limitFault(limit, context),
 
-  ({ first, ...circumstances }) => first?.kind === 'browser-missing' && missingBrowser(first.browser, circumstances),
+  ({ first, ...context }) => first?.kind === 'browser-missing' && missingBrowser(first.browser, context),
 
   ({ result, first, health: { freeMb = Number.POSITIVE_INFINITY }, error }) => {
     const { cause, download } = result.failure ?? {};
@@ -129,7 +129,7 @@ function stallText({ kind, lostMs, ofMs }: Stall): string {
   return `The test's container was ${how[kind]} for ${Math.round(lostMs / 1000)} s of ${Math.round(ofMs / 1000)} s`;
 }
 
-function missingBrowser(wanted: ReportedError['browser'], { place, matchingImage, redactor }: Circumstances): Fault {
+function missingBrowser(wanted: ReportedError['browser'], { place, matchingImage, redactor }: FaultContext): Fault {
   const { name, revision, installed = [] } = wanted ?? {};
   const others = installed.filter((folder) => folder.startsWith(`${name}-`) && folder !== `${name}-${revision}`);
   if (others.length > 0) {

@@ -9,7 +9,7 @@ import type { Execution } from '../../harvest/observations.ts';
 import { errorText } from '../error-text.ts';
 
 /** What a fault's wording needs to know of the task. */
-export type Circumstances = Execution['runtime'] & { redactor: Redactor };
+export type FaultContext = Execution['runtime'] & { redactor: Redactor };
 
 /** The program sends a frame every second. */
 const SILENCE_MS = 6000;
@@ -21,7 +21,7 @@ export function wasCutOff({ journal, fault, endedAtMs }: Execution): boolean {
 }
 
 /** Why the job did not run to its end, or undefined if it did. Being cut off is `incompleteFault`'s to word. */
-export function brokenOffFault(execution: Execution, circumstances: Circumstances): Fault | undefined {
+export function brokenOffFault(execution: Execution, context: FaultContext): Fault | undefined {
   const { journal, fault, exitCode, stray } = execution;
   if (journal.end?.fault) {
     const { kind, message, remedy } = journal.end.fault;
@@ -36,15 +36,11 @@ export function brokenOffFault(execution: Execution, circumstances: Circumstance
     });
   }
   if (fault) return fault;
-  if (journal.health.limit) return limitFault(journal.health.limit, circumstances);
+  if (journal.health.limit) return limitFault(journal.health.limit, context);
   if (journal.node === undefined && exitCode !== 137) {
-    return new Fault(
-      'image',
-      `Node does not start in ${circumstances.place}: ${stray.trim() || `exit code ${exitCode}`}`,
-      {
-        remedy: 'Use an image with Node on PATH, and @playwright/test with its browsers in /pandora/node_modules.',
-      },
-    );
+    return new Fault('image', `Node does not start in ${context.place}: ${stray.trim() || `exit code ${exitCode}`}`, {
+      remedy: 'Use an image with Node on PATH, and @playwright/test with its browsers in /pandora/node_modules.',
+    });
   }
   return new Fault(
     'engine',
@@ -57,10 +53,10 @@ export function brokenOffFault(execution: Execution, circumstances: Circumstance
 }
 
 /** Why a job that nothing broke off has no result for `missing` of its tests, or has no tests. */
-export function incompleteFault(execution: Execution, missing: number, circumstances: Circumstances): Fault {
+export function incompleteFault(execution: Execution, missing: number, context: FaultContext): Fault {
   const { journal, totalMs, queuedMs } = execution;
   const output = journal.end?.output.trim() ?? '';
-  if (journal.health.limit) return limitFault(journal.health.limit, circumstances);
+  if (journal.health.limit) return limitFault(journal.health.limit, context);
   if (wasCutOff(execution)) {
     if (queuedMs > totalMs / 4 && !journal.end?.idle) return busyFault(execution);
     if (journal.playwright !== undefined && journal.end?.idle) {
@@ -87,12 +83,12 @@ export function incompleteFault(execution: Execution, missing: number, circumsta
   if (focused) {
     const error = errorText(
       [{ ...focused, message: 'A forgotten test.only would leave the other tests unmeasured' }],
-      circumstances.redactor,
+      context.redactor,
     );
     return new Fault('script', `${error}.`, { remedy: 'Remove the .only.' });
   }
   if (errors[0]?.kind === 'web-server') {
-    return new Fault('script', `The config's webServer did not come up: ${errorText(errors, circumstances.redactor)}`, {
+    return new Fault('script', `The config's webServer did not come up: ${errorText(errors, context.redactor)}`, {
       remedy: 'Mend its command, and give the task the variables that it needs.',
     });
   }
@@ -101,7 +97,7 @@ export function incompleteFault(execution: Execution, missing: number, circumsta
       remedy: 'Raise it or take it out, and check that the worker is not overloaded.',
     });
   }
-  if (errors.length > 0) return loadFault(errorText(errors, circumstances.redactor));
+  if (errors.length > 0) return loadFault(errorText(errors, context.redactor));
   if (journal.playwright !== undefined && journal.total === 0) {
     return new Fault('script', 'There is no test to run.', {
       remedy: "Give a file with at least one test('title', ...) that no filter excludes.",
@@ -136,7 +132,7 @@ export function loadFault(error: string): Fault {
 
 export function limitFault(
   { kind, ofWorker }: Pick<ReachedLimit, 'kind' | 'ofWorker'>,
-  { memoryLimitMb }: Circumstances,
+  { memoryLimitMb }: FaultContext,
 ): Fault {
   if (ofWorker) {
     return new Fault('memory', 'The worker ran out of memory, and ended a process of the test.', {

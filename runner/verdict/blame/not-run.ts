@@ -11,7 +11,7 @@ import type { TestName, TestOutcome } from '../verdicts.ts';
 import { blankResult } from './endings.ts';
 import { isLoadError } from './job-faults.ts';
 
-export interface Judged {
+export interface JudgedTest {
   test: JournalTest;
   name: TestName;
   judgement: Judgement;
@@ -57,8 +57,8 @@ function failedLoading({ journal }: Execution): JournalAttempt[] {
 
 /** A test's judgement in the light of those before it, which may have kept it from running. */
 export function afterEarlierTests(
-  { test, name, judgement }: Judged,
-  before: Judged[],
+  { test, name, judgement }: JudgedTest,
+  before: JudgedTest[],
   { journal }: Execution,
   redactor: Redactor,
 ): Judgement {

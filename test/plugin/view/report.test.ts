@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import {
+  againstTarget,
   csvOf,
   type Figures,
   periodNamed,
-  standingOf,
   targetNamed,
 } from '../../../plugin/view/browser/model/report.ts';
 import { speedOf } from '../../../plugin/view/browser/model/statistics.ts';
@@ -38,9 +38,9 @@ test('a target is a percentage', () => {
 
 test('the error budget is a share of the time that counts', () => {
   const spent = { up: 99 * HOUR, down: HOUR, maintenance: 100 * HOUR, fault: 7 * HOUR };
-  expect(standingOf(spent, terms)).toEqual({ availability: 0.99, budgetMs: 0 });
-  expect(standingOf(spent, { ...terms, maintenanceIsUp: true })).toEqual({ availability: 0.995, budgetMs: HOUR });
-  expect(standingOf({ stale: HOUR }, terms)).toEqual({});
+  expect(againstTarget(spent, terms)).toEqual({ availability: 0.99, budgetMs: 0 });
+  expect(againstTarget(spent, { ...terms, maintenanceIsUp: true })).toEqual({ availability: 0.995, budgetMs: HOUR });
+  expect(againstTarget({ stale: HOUR }, terms)).toEqual({});
 });
 
 test.each([

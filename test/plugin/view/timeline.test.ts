@@ -5,7 +5,7 @@ import { maintenanceIn } from '../../../plugin/view/browser/model/downtimes.ts';
 import { runsFromSamples } from '../../../plugin/view/browser/model/from-modules.ts';
 import { type Run, stateOf } from '../../../plugin/view/browser/model/run.ts';
 import { incidentsIn, tally } from '../../../plugin/view/browser/model/timeline.ts';
-import { type Past, transactionOf } from '../../../plugin/view/browser/model/transaction.ts';
+import { type EarlierRuns, transactionOf } from '../../../plugin/view/browser/model/transaction.ts';
 import { overdueAt, type RunVerdict } from '../../../plugin/view/formats/run-record.ts';
 import { monthOf, type TimelineFile, withRun } from '../../../plugin/view/formats/timeline-file.ts';
 import { holds } from '../../support/property.ts';
@@ -22,7 +22,7 @@ const every = (step: number, from: number, to: number, verdict: RunVerdict, more
   Array.from({ length: (to - from) / step }, (_, index) => run(from + index * step, verdict, more));
 
 interface Scene extends Partial<Pick<Agent, 'downtimes' | 'pauses' | 'modules' | 'disabled'>> {
-  past?: Past;
+  past?: EarlierRuns;
 }
 
 function agentOf(latest: Run | undefined, { modules = [], past, ...more }: Scene): Agent {

@@ -13,7 +13,7 @@ import type { SideEffects } from './side-effects.ts';
 /** A browser that takes longer to pass its trial, or to close its contexts, is not worth keeping. */
 const ANSWER_MS = 3000;
 
-interface Kept {
+interface KeptBrowser {
   browser: Browser;
   options: string;
   /** Which of a run's workers launched it. Each has options of its own. */
@@ -26,7 +26,7 @@ export function keepBrowser({ require }: PlaywrightPackage, effects: SideEffects
   const core = require('playwright-core') as { chromium: BrowserType; _defaultLaunchOptions?: LaunchOptions };
   const closedWithWorker = closeSetOf(require);
   const launch = core.chromium.launch.bind(core.chromium);
-  let kept: Kept | undefined;
+  let kept: KeptBrowser | undefined;
   let lastStarted: ChildProcess | undefined;
   after(childProcess, 'spawn', (child: ChildProcess) => {
     lastStarted = child;

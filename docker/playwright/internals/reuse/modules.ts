@@ -15,7 +15,7 @@ const STAYS_LOADED = /\/node_modules\/(?:playwright-core\/|playwright\/lib\/.*Bu
 /** Playwright's code and ours, as opposed to a task's. */
 const TRUSTED = new RegExp(`/node_modules/(?:playwright(?:-core)?|@playwright/test)/|/${JOB.library}/`);
 
-type Compiling = Module & { _compile(source: string, file: string, ...rest: unknown[]): unknown };
+type CompilableModule = Module & { _compile(source: string, file: string, ...rest: unknown[]): unknown };
 interface Hooks {
   deregister(): void;
 }
@@ -71,7 +71,7 @@ export class Modules {
 /** Each reload of the `chosen` files then runs the same functions again, which V8 has already compiled and optimised. */
 function compileOnce(chosen: (file: string) => boolean): void {
   const bodies = new Map<string, (module: Module) => unknown>();
-  const prototype = Module.prototype as Compiling;
+  const prototype = Module.prototype as CompilableModule;
   const compile = prototype._compile;
   prototype._compile = function (source, file, ...rest) {
     if (!chosen(file)) return compile.call(this, source, file, ...rest);

@@ -31,7 +31,7 @@ export interface Draft extends Definition {
 }
 
 /** A task as it is stored, or the defaults of a new one, with all that there is to choose from. */
-export interface Opened extends Pick<Draft, 'values' | 'alert'> {
+export interface OpenedTask extends Pick<Draft, 'values' | 'alert'> {
   task: ManagedTask | null;
   fields: FormField[];
   notices: string[];
@@ -71,9 +71,9 @@ const sending = (draft: Draft, origin: Origin): typeof options & { body: Record<
 
 export const editorApi = {
   tasks: (): Promise<{ tasks: ManagedTask[]; groups: Choice[] }> => ask('tasks', {}, options),
-  open: (task: number | string): Promise<Opened> => ask('open', { task }, options),
+  open: (task: number | string): Promise<OpenedTask> => ask('open', { task }, options),
   version: (task: number, number: number): Promise<Version | null> => ask('version', { task, number }, options),
-  save: (draft: Draft, origin: Origin): Promise<Opened> =>
+  save: (draft: Draft, origin: Origin): Promise<OpenedTask> =>
     change('save', { task: origin.task }, sending(draft, origin)),
   try: (trial: string, draft: Draft, origin: Origin): Promise<void> =>
     change('try', { task: origin.task, trial }, { ...sending(draft, origin), timeoutMs: TRIAL_START_MS }),

@@ -1,11 +1,11 @@
 import type { JSX } from 'preact';
 import type { FormField } from '../../formats/task-form.ts';
 import { span } from '../format.ts';
-import type { Draft, Opened } from './api.ts';
+import type { Draft, OpenedTask } from './api.ts';
 import { Labelled, Select, Setting } from './controls.tsx';
 
 interface Props {
-  opened: Opened;
+  opened: OpenedTask;
   draft: Draft;
   secrets: FormField;
   edit(change: Partial<Draft>): void;
@@ -25,7 +25,9 @@ export function Basics({ opened, draft, secrets, edit }: Props): JSX.Element {
   return (
     <section class="card fields" aria-label="Task">
       <Labelled label="Name">
-        {(ties) => <input {...ties} value={name} onInput={(event) => edit({ name: event.currentTarget.value })} />}
+        {(attributes) => (
+          <input {...attributes} value={name} onInput={(event) => edit({ name: event.currentTarget.value })} />
+        )}
       </Labelled>
       <Select
         label="Group"
@@ -49,9 +51,9 @@ export function Basics({ opened, draft, secrets, edit }: Props): JSX.Element {
         />
       )}
       <Labelled label="Alert" tip="A mail address or an action. It hears of failures, recoveries, faults and silence.">
-        {(ties) => (
+        {(attributes) => (
           <input
-            {...ties}
+            {...attributes}
             list="recipients"
             value={alert.to}
             onInput={(event) => edit({ alert: { ...alert, to: event.currentTarget.value } })}

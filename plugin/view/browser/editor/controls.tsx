@@ -1,12 +1,16 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { useId } from 'preact/hooks';
 import type { FormField, Values } from '../../formats/task-form.ts';
-import type { Choice, Opened } from './api.ts';
+import type { Choice, OpenedTask } from './api.ts';
 
 /** What ties a control to its label and its tip. */
-type Ties = { id: string; 'aria-describedby': string };
+type LabelAttributes = { id: string; 'aria-describedby': string };
 
-export function Labelled(props: { label: string; tip?: string; children(ties: Ties): ComponentChildren }): JSX.Element {
+export function Labelled(props: {
+  label: string;
+  tip?: string;
+  children(attributes: LabelAttributes): ComponentChildren;
+}): JSX.Element {
   const id = useId();
   return (
     <div class="field">
@@ -36,9 +40,9 @@ export function Select<Id extends string | number>({
   const all = choices.some(({ id }) => id === value) ? choices : [...choices, { id: value, name: String(value) }];
   return (
     <Labelled label={label} tip={tip}>
-      {(ties) => (
+      {(attributes) => (
         <select
-          {...ties}
+          {...attributes}
           value={value}
           onChange={({ currentTarget }) => onChange(all[currentTarget.selectedIndex]?.id as Id)}
         >
@@ -54,7 +58,7 @@ export function Select<Id extends string | number>({
 }
 
 export interface SettingsProps {
-  opened: Opened;
+  opened: OpenedTask;
   values: Values;
   onChange(values: Values): void;
 }
@@ -81,13 +85,18 @@ export function Setting({ field, opened, values, onChange }: { field: FormField 
   };
   return (
     <Labelled label={name} tip={tip}>
-      {(ties) =>
+      {(attributes) =>
         type === 'checkbox' ? (
-          <input {...ties} type="checkbox" checked={value === '1'} onChange={() => set(value === '1' ? '0' : '1')} />
+          <input
+            {...attributes}
+            type="checkbox"
+            checked={value === '1'}
+            onChange={() => set(value === '1' ? '0' : '1')}
+          />
         ) : type === 'textarea' ? (
-          <textarea {...ties} {...typing} rows={3} />
+          <textarea {...attributes} {...typing} rows={3} />
         ) : (
-          <input {...ties} {...typing} type={(type === 'password' ? type : 'text') as 'text'} />
+          <input {...attributes} {...typing} type={(type === 'password' ? type : 'text') as 'text'} />
         )
       }
     </Labelled>

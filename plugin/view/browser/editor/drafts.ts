@@ -1,13 +1,13 @@
 /** Making, comparing and joining drafts. */
 import type { FormField } from '../../formats/task-form.ts';
-import type { Draft, Opened, Version } from './api.ts';
+import type { Draft, OpenedTask, Version } from './api.ts';
 
 export const TEST = '_playwrightTest_';
 export const PROJECT = '_project_';
 
 const USUAL_INTERVAL = 300;
 
-export function draftOf({ task, values, alert, groups, servers }: Opened): Draft {
+export function draftOf({ task, values, alert, groups, servers }: OpenedTask): Draft {
   return {
     name: task?.name ?? '',
     groupId: task?.groupId ?? groups[0]?.id ?? 0,

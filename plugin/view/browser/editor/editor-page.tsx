@@ -5,7 +5,7 @@ import type { FormField, Values } from '../../formats/task-form.ts';
 import { type Address, hrefOf } from '../address.ts';
 import { Empty, LoadState, Notice } from '../parts/states.tsx';
 import { setup } from '../setup.ts';
-import { type Draft, editorApi, type Opened } from './api.ts';
+import { type Draft, editorApi, type OpenedTask } from './api.ts';
 import { Basics } from './basics.tsx';
 import { CodeField } from './code-field.tsx';
 import { FoldedSettings, Setting } from './controls.tsx';
@@ -16,8 +16,8 @@ import { TaskActions } from './task-actions.tsx';
 import { TaskState, TasksPage } from './tasks-page.tsx';
 import { TestSource } from './test-source.tsx';
 import { TrialPanel } from './trial-panel.tsx';
-import { type Editing, useDraft } from './use-draft.ts';
-import { type Trying, useTrial } from './use-trial.ts';
+import { type DraftControls, useDraft } from './use-draft.ts';
+import { type TrialControls, useTrial } from './use-trial.ts';
 import { Comparing, Versions } from './versions.tsx';
 
 /** Shown in place of the code editor. A project's other settings stay folded. */
@@ -41,7 +41,7 @@ export function ManagePage({ address }: { address: Address }): JSX.Element {
 }
 
 function Loader({ address: { edit = '', copy } }: { address: Address }): JSX.Element {
-  const [loaded, setLoaded] = useState<{ data?: Opened; error?: string }>({});
+  const [loaded, setLoaded] = useState<{ data?: OpenedTask; error?: string }>({});
   const reload = (): void =>
     void editorApi.open(edit === 'new' ? (copy ?? '') : edit).then(
       (data) => setLoaded({ data }),
@@ -59,7 +59,7 @@ function Loader({ address: { edit = '', copy } }: { address: Address }): JSX.Ele
   );
 }
 
-function Editor({ first, isCopy }: { first: Opened; isCopy: boolean }): JSX.Element {
+function Editor({ first, isCopy }: { first: OpenedTask; isCopy: boolean }): JSX.Element {
   const editing = useDraft(first, isCopy);
   const { opened, origin, draft, comparison, edit, show } = editing;
   const trial = useTrial();
@@ -146,13 +146,13 @@ function Editor({ first, isCopy }: { first: Opened; isCopy: boolean }): JSX.Elem
   );
 }
 
-function isFolded({ key, macro }: FormField, { values }: Opened): boolean {
+function isFolded({ key, macro }: FormField, { values }: OpenedTask): boolean {
   // It is another name for `reuse_browser`, so it is shown only to be turned off.
   if (key === 'keep_warm') return values[macro] === '1';
   return !['test', 'secrets', ...PROJECT_KEYS, ...UNUSED_KEYS].includes(key);
 }
 
-function Heading(props: { editing: Editing; trial: Trying; onTry(): void; onSave(): void }): JSX.Element {
+function Heading(props: { editing: DraftControls; trial: TrialControls; onTry(): void; onSave(): void }): JSX.Element {
   const { opened, isChanged, isSaving, savedAt, error, refresh } = props.editing;
   const { task, notices } = opened;
   const { isBusy, stop } = props.trial;

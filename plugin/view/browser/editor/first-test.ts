@@ -2,7 +2,7 @@
 
 export const FOUND = 'found';
 
-export interface Found {
+export interface PageSummary {
   title: string;
   /** Something that a visitor sees. Without a role, it is a line of text. */
   landmark?: { role?: string; name: string };
@@ -47,7 +47,7 @@ test(${literal(url.host)}, async ({ page }) => {
 `;
 }
 
-export function firstTest(url: URL, { title, landmark }: Found): string {
+export function firstTest(url: URL, { title, landmark }: PageSummary): string {
   const element = landmark?.role
     ? `getByRole(${literal(landmark.role)}, { name: ${literal(landmark.name)} })`
     : landmark && `getByText(${literal(landmark.name)})`;

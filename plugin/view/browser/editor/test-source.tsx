@@ -42,10 +42,10 @@ export function TestSource({ fromProject, onSource, onAddress, isBusy, children 
             label="Address"
             tip="The page is visited, and a test that checks what it shows replaces the one below."
           >
-            {(ties) => (
+            {(attributes) => (
               <div>
                 <input
-                  {...ties}
+                  {...attributes}
                   value={typed}
                   placeholder="https://"
                   onInput={(event) => setTyped(event.currentTarget.value)}

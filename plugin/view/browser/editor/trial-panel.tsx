@@ -6,10 +6,10 @@ import { Icon } from '../parts/badge.tsx';
 import { Empty, Notice } from '../parts/states.tsx';
 import { RunView } from '../run/run-view.tsx';
 import { codeEditorClass } from './code-field.tsx';
-import type { Trying } from './use-trial.ts';
+import type { TrialControls } from './use-trial.ts';
 
 interface Props {
-  trial: Trying;
+  trial: TrialControls;
   /** The draft's test, while it is still the one that was tried. */
   text?: string;
   onChange(text: string): void;

@@ -1,13 +1,13 @@
 import { useEffect, useState } from 'preact/hooks';
 import { hrefOf } from '../address.ts';
 import type { Refusal } from '../api.ts';
-import { type Draft, editorApi, type Opened, type Origin } from './api.ts';
+import { type Draft, editorApi, type OpenedTask, type Origin } from './api.ts';
 import { draftOf, isSame, rebased } from './drafts.ts';
 import type { Comparison } from './versions.tsx';
 
-export interface Editing {
+export interface DraftControls {
   /** For a copy it has no task, since the copy is not one yet. */
-  opened: Opened;
+  opened: OpenedTask;
   origin: Origin;
   draft: Draft;
   isChanged: boolean;
@@ -20,15 +20,15 @@ export interface Editing {
   save(draft: Draft): Promise<void>;
   /** Reads the task's state anew. */
   refresh(): void;
-  show(change: Pick<Editing, 'error' | 'comparison'>): void;
+  show(change: Pick<DraftControls, 'error' | 'comparison'>): void;
 }
 
-type State = Pick<Editing, 'opened' | 'origin' | 'draft' | 'isSaving' | 'savedAt' | 'error' | 'comparison'>;
+type State = Pick<DraftControls, 'opened' | 'origin' | 'draft' | 'isSaving' | 'savedAt' | 'error' | 'comparison'>;
 
 const CONFLICT = 409;
 const KEEP_ALIVE_MS = 120_000;
 
-function stateOf(opened: Opened, isCopy = false): State {
+function stateOf(opened: OpenedTask, isCopy = false): State {
   const [draft, origin] = [
     draftOf(opened),
     { task: opened.task?.id ?? ('' as const), revision: opened.revision, isCopy },
@@ -37,7 +37,7 @@ function stateOf(opened: Opened, isCopy = false): State {
   return { opened, origin, draft, isSaving: false, ...(isCopy && copy) };
 }
 
-export function useDraft(first: Opened, isCopy: boolean): Editing {
+export function useDraft(first: OpenedTask, isCopy: boolean): DraftControls {
   const [state, setState] = useState(() => stateOf(first, isCopy));
   const { opened, origin, draft } = state;
   const update = (change: Partial<State>): void => setState((last) => ({ ...last, ...change }));
@@ -53,7 +53,7 @@ export function useDraft(first: Opened, isCopy: boolean): Editing {
   useEffect(() => void editorApi.tasks().catch(() => {}), [Math.floor(Date.now() / KEEP_ALIVE_MS)]);
 
   /** Takes in a stored task, and keeps what has been typed since `base`. */
-  const adopt = (stored: Opened, base: Draft, more: Partial<State>): void =>
+  const adopt = (stored: OpenedTask, base: Draft, more: Partial<State>): void =>
     setState((last) => ({ ...stateOf(stored), draft: rebased(last.draft, base, draftOf(stored)), ...more }));
 
   const save = async (sent: Draft): Promise<void> => {

@@ -10,7 +10,7 @@ export interface Trial {
   tried?: Draft;
 }
 
-export interface Trying extends Trial {
+export interface TrialControls extends Trial {
   isBusy: boolean;
   /** Resolves when the trial is over, to its last progress if it ended by itself. */
   start(draft: Draft, origin: Origin): Promise<TrialProgress | undefined>;
@@ -24,7 +24,7 @@ const MAX_MISSED_POLLS = 10;
 /** The runner rewrites its file every few seconds, and notes the time in it. */
 const SILENCE_MS = 60_000;
 
-export function useTrial(): Trying {
+export function useTrial(): TrialControls {
   const [trial, setTrial] = useState<Trial>({});
   const current = useRef<{ name: string; isStopped: boolean }>(undefined);
   const update = (change: Trial): void => setTrial((last) => ({ ...last, ...change }));

@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { moment } from '../format.ts';
 import { Notice } from '../parts/states.tsx';
-import { type Draft, editorApi, type Opened, type Version } from './api.ts';
+import { type Draft, editorApi, type OpenedTask, type Version } from './api.ts';
 import { differences } from './drafts.ts';
 
 /** What the draft is being compared with. */
@@ -10,7 +10,7 @@ export interface Comparison extends Pick<Version, 'name' | 'interval' | 'values'
 }
 
 interface Props {
-  opened: Opened;
+  opened: OpenedTask;
   onCompare(comparison: Comparison): void;
   onError(message: string): void;
 }
@@ -51,7 +51,7 @@ export function Versions({ opened: { task, versions }, onCompare, onError }: Pro
 
 interface ComparingProps {
   comparison: Comparison;
-  opened: Opened;
+  opened: OpenedTask;
   draft: Draft;
   onRestore(): void;
   onClose(): void;

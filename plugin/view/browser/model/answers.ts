@@ -67,7 +67,7 @@ export interface Listing {
 }
 
 /** A transaction's past. An answer to a request with `after` has only the runs that were stored from then on. */
-interface Stored {
+interface StoredHistory {
   agent: Agent;
   /** From before the oldest record. */
   samples: Sample[];
@@ -79,13 +79,13 @@ interface Stored {
 type Optional = number | null;
 
 /** Over more than two days, it has no head or sample of a run that is in `stretches`. */
-export interface Summary extends Stored {
+export interface Summary extends StoredHistory {
   heads: [at: number, verdict: RunVerdict, ms: Optional, since: Optional, until: Optional, interval: Optional][];
   /** Of the days that lie mostly in the period. */
   histograms: Histogram[];
 }
 
-export interface Details extends Stored {
+export interface Details extends StoredHistory {
   now: number;
   records: string[];
   /** One record for each hour of the week before a shorter range, by which to tell a trend. */

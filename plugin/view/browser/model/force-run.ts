@@ -3,7 +3,7 @@ import { dayAndClock } from '../format.ts';
 import type { Task } from './answers.ts';
 import { type Run, readRecord } from './run.ts';
 
-export interface Forcing {
+export interface ForceRunActions {
   /** Does nothing while the server is running the task. `record` is the latest one, and `now` the console's time. */
   force(): Promise<{ forced: boolean; record: string; now: number }>;
   progress(): Promise<{ state: Task['state']; record: string }>;
@@ -21,8 +21,8 @@ const MAX_DROPPED_REQUESTS = 5;
 const CLOCK_MARGIN_MS = 2000;
 
 /** Has the task run once from now on, and returns that run. One that began earlier does not count. */
-export async function forceRun(forcing: Forcing, mayRepeat = true): Promise<Run> {
-  const { force, progress, say, pause } = forcing;
+export async function forceRun(actions: ForceRunActions, mayRepeat = true): Promise<Run> {
+  const { force, progress, say, pause } = actions;
   const spent = { idle: 0, queued: 0, running: 0, stopped: 0 };
   const wait = async (state: Task['state']): Promise<void> => {
     spent[state] += await pause();
@@ -51,7 +51,7 @@ export async function forceRun(forcing: Forcing, mayRepeat = true): Promise<Run>
     if (state !== 'queued' && run && run.at !== before?.at) {
       // A start that finds the last run still going does nothing, so it is asked for again.
       const beganEarlier = (run.began ?? Infinity) < order.now - CLOCK_MARGIN_MS;
-      return beganEarlier && mayRepeat ? forceRun(forcing, false) : run;
+      return beganEarlier && mayRepeat ? forceRun(actions, false) : run;
     }
     if (state === 'stopped') throw new Error('The task was disabled before it ran.');
     if (spent.idle >= RESULT_MS)

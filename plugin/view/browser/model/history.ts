@@ -4,9 +4,9 @@ import type { Stretch } from '../../formats/timeline-file.ts';
 import type { Details, Summary } from './answers.ts';
 import { moduleOf, runsFromSamples, SAME_RUN_MS, STORED_WITHIN_MS } from './from-modules.ts';
 import { isTime, type Run, readRecord } from './run.ts';
-import { type Past, VERDICTS } from './transaction.ts';
+import { type EarlierRuns, VERDICTS } from './transaction.ts';
 
-export function briefHistory({ agent, heads, samples, stretches }: Summary): Past {
+export function briefHistory({ agent, heads, samples, stretches }: Summary): EarlierRuns {
   const hours = readRecord(moduleOf(agent, RUN_RECORD_MARKER)?.value ?? '')?.hours;
   const recorded = heads
     .filter(([at, verdict]) => Object.hasOwn(STATE_OF, verdict) && isTime(at))
@@ -17,7 +17,7 @@ export function briefHistory({ agent, heads, samples, stretches }: Summary): Pas
   return { runs: inOrder([...runsFromSamples(agent, samples), ...recorded]), stretches: stretches.filter(isSound) };
 }
 
-export function fullHistory({ agent, records, samples, stretches }: Details): Past {
+export function fullHistory({ agent, records, samples, stretches }: Details): EarlierRuns {
   const runs = inOrder([...runsFromSamples(agent, samples), ...readRecords(records)]);
   return { runs, stretches: stretches.filter(isSound) };
 }

@@ -20,10 +20,10 @@ export interface LocationHistory {
 
 export interface Slot extends Period {
   /** The worst that it saw, or else the slowest. Absent if it took no part. */
-  notable?: Seen;
+  notable?: LocationSample;
 }
 
-export interface Seen extends RecordedLocation, Pick<Run, 'at'> {}
+export interface LocationSample extends RecordedLocation, Pick<Run, 'at'> {}
 
 const MOST_SLOTS = 60;
 const WORST_FIRST: readonly RunVerdict[] = ['failed', 'not-run', 'fault', 'flaky', 'passed', 'skipped'];
@@ -33,7 +33,7 @@ export function locationHistories(runs: readonly Run[], now: number): LocationHi
   const names = new Set(runs.toReversed().flatMap(({ locations = [] }) => locations.map(({ name }) => name)));
   const buckets = names.size > 0 ? bucketsOf(runs, [], now, MOST_SLOTS) : [];
   return [...names].map((name) => {
-    const seenIn = (some: readonly Run[]): Seen[] =>
+    const seenIn = (some: readonly Run[]): LocationSample[] =>
       some.flatMap(({ at, locations = [] }) =>
         locations.flatMap((seen) => (seen.name === name ? { ...seen, at } : [])),
       );
@@ -51,6 +51,6 @@ export function locationHistories(runs: readonly Run[], now: number): LocationHi
   });
 }
 
-function byNote(a: Seen, b: Seen): number {
+function byNote(a: LocationSample, b: LocationSample): number {
   return WORST_FIRST.indexOf(a.verdict) - WORST_FIRST.indexOf(b.verdict) || (b.ms ?? 0) - (a.ms ?? 0);
 }

@@ -16,14 +16,14 @@ export interface Figures extends Transaction, Speed {
 }
 
 /** What the figures are held against. */
-export interface Terms {
+export interface ReportTerms {
   /** A share, such as 0.999. */
   target: number;
   /** Pandora's SLA reports count so. */
   maintenanceIsUp: boolean;
 }
 
-export interface Standing {
+export interface TargetResult {
   availability?: number;
   /** How much longer it could have been down in the time that counts. It is below zero if the target was missed. */
   budgetMs?: number;
@@ -87,7 +87,7 @@ export function figuresOf(summary: Summary, period: Period, now: number): Figure
   };
 }
 
-export function standingOf({ up = 0, down = 0, maintenance = 0 }: Tally, terms: Terms): Standing {
+export function againstTarget({ up = 0, down = 0, maintenance = 0 }: Tally, terms: ReportTerms): TargetResult {
   const good = terms.maintenanceIsUp ? up + maintenance : up;
   const availability = availabilityOf({ up: good, down });
   return availability === undefined
@@ -96,7 +96,7 @@ export function standingOf({ up = 0, down = 0, maintenance = 0 }: Tally, terms: 
 }
 
 /** With a byte order mark, by which Excel knows UTF-8. */
-export function csvOf(rows: readonly Figures[], terms: Terms): string {
+export function csvOf(rows: readonly Figures[], terms: ReportTerms): string {
   const seconds = (ms?: number): number | undefined => (ms === undefined ? ms : Math.round(ms) / 1000);
   const header = [
     ...['Transaction', 'Group', 'Tags', 'From', 'To', 'Availability (%)', 'Target (%)', 'Met', 'Error budget left (s)'],
@@ -104,7 +104,7 @@ export function csvOf(rows: readonly Figures[], terms: Terms): string {
     ...['Median (s)', '95th percentile (s)'],
   ];
   const lines = rows.map(({ title, agent, latest, timeline, spent, incidents, medianMs, p95Ms }) => {
-    const { availability, budgetMs } = standingOf(spent, terms);
+    const { availability, budgetMs } = againstTarget(spent, terms);
     return [
       ...[
         title,

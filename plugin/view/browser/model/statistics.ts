@@ -8,11 +8,11 @@ export interface Speed {
   p95Ms?: number;
 }
 
-type Counted = [ms: number, runs: number];
+type TimeCount = [ms: number, runs: number];
 
 /** By nearest rank. `counted` are further times, each with how many runs took it. */
-export function speedOf(times: readonly (number | undefined)[], counted: readonly Counted[] = []): Speed {
-  const all = [...counted, ...times.filter((ms) => ms !== undefined).map((ms): Counted => [ms, 1])];
+export function speedOf(times: readonly (number | undefined)[], counted: readonly TimeCount[] = []): Speed {
+  const all = [...counted, ...times.filter((ms) => ms !== undefined).map((ms): TimeCount => [ms, 1])];
   all.sort(([a], [b]) => a - b);
   const total = sumOf(all, ([, runs]) => runs);
   const at = (rank: number): number | undefined => {

@@ -48,14 +48,14 @@ export interface Transaction {
 }
 
 /** What is known of a transaction before its latest run, oldest first. */
-export interface Past {
+export interface EarlierRuns {
   runs: readonly Run[];
   /** From the runner's timeline files. */
   stretches: readonly Stretch[];
 }
 
 /** With no past, its timeline has only the moment before `now`. */
-export function transactionOf(agent: Agent, now: number, past?: Past, period?: Period): Transaction {
+export function transactionOf(agent: Agent, now: number, past?: EarlierRuns, period?: Period): Transaction {
   const title = agent.alias.replace(/^Playwright - /, '') || agent.name;
   const { latest, heardAt } = latestRun(agent);
   // The earliest of the clocks, so that neither a late delivery nor a runner's fast clock makes old data look new.
@@ -77,7 +77,7 @@ export function isOutdated({ condition }: Pick<Transaction, 'condition'>): boole
 }
 
 /** Ends with the latest run that Pandora has, as of `endedAt`: the runner's files may know of one that never arrived. */
-function stretchesUpTo(latest: Run, endedAt: number, agent: Agent, past?: Past): Stretch[] {
+function stretchesUpTo(latest: Run, endedAt: number, agent: Agent, past?: EarlierRuns): Stretch[] {
   const interval = latest.interval ?? agent.interval;
   const kept = (past?.stretches ?? [])
     .filter(({ from }) => from < endedAt)

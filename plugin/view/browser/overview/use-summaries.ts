@@ -3,10 +3,10 @@ import { DAY_MS } from '../../formats/periods.ts';
 import { api } from '../api.ts';
 import type { Agent } from '../model/answers.ts';
 import { briefHistory, withWholeRuns } from '../model/history.ts';
-import type { Past, Transaction } from '../model/transaction.ts';
+import type { EarlierRuns, Transaction } from '../model/transaction.ts';
 import { type Live, useLive } from '../use-live.ts';
 
-export interface RowSummary extends Past {
+export interface RowSummary extends EarlierRuns {
   /** With all of its modules, whole. */
   agent: Agent;
   cursor: number;

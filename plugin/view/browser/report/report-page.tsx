@@ -5,7 +5,7 @@ import { type Address, go } from '../address.ts';
 import { api } from '../api.ts';
 import { fullMoment, localTime, month } from '../format.ts';
 import type { Listing } from '../model/answers.ts';
-import { csvOf, DEFAULT_TARGET, type Figures, periodNamed, type Terms, targetNamed } from '../model/report.ts';
+import { csvOf, DEFAULT_TARGET, type Figures, periodNamed, type ReportTerms, targetNamed } from '../model/report.ts';
 import { byTitle, matching } from '../model/selection.ts';
 import { CONDITIONS, type Condition, type Transaction, transactionOf } from '../model/transaction.ts';
 import { Filters } from '../overview/filters.tsx';
@@ -127,7 +127,7 @@ interface Props {
   chosen: readonly Transaction[];
   address: Address;
   period: Period;
-  terms: Terms;
+  terms: ReportTerms;
   now: number;
 }
 
@@ -177,7 +177,7 @@ function Report({ chosen, address, period, terms, now }: Props): JSX.Element {
   );
 }
 
-function download(rows: readonly Figures[], terms: Terms, name: string): void {
+function download(rows: readonly Figures[], terms: ReportTerms, name: string): void {
   const href = URL.createObjectURL(new Blob([csvOf(rows, terms)], { type: 'text/csv;charset=utf-8' }));
   Object.assign(document.createElement('a'), {
     href,

@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { count, dayAndClock, duration, NONE, percent, span } from '../format.ts';
-import { type Figures, standingOf, type Terms } from '../model/report.ts';
+import { againstTarget, type Figures, type ReportTerms } from '../model/report.ts';
 import { Badge } from '../parts/badge.tsx';
 import { IncidentLength } from '../parts/incident-length.tsx';
 import { Link } from '../parts/link.tsx';
@@ -9,8 +9,8 @@ import { TimelineBar, TimelineKey } from '../parts/timeline-bar.tsx';
 const MOST_INCIDENTS = 100;
 const COLUMNS = ['Availability', 'Error budget left', 'Down', 'Incidents', 'Median', '95th perc.'];
 
-export function ReportTables({ rows, terms }: { rows: readonly Figures[]; terms: Terms }): JSX.Element {
-  const budgets = rows.flatMap(({ spent }) => standingOf(spent, terms).budgetMs ?? []);
+export function ReportTables({ rows, terms }: { rows: readonly Figures[]; terms: ReportTerms }): JSX.Element {
+  const budgets = rows.flatMap(({ spent }) => againstTarget(spent, terms).budgetMs ?? []);
   const incidents = rows
     .flatMap(({ title, incidents }) => incidents.map((incident) => ({ title, incident })))
     .sort((a, b) => (b.incident.spent.down ?? 0) - (a.incident.spent.down ?? 0));
@@ -67,9 +67,9 @@ export function ReportTables({ rows, terms }: { rows: readonly Figures[]; terms:
   );
 }
 
-function Row({ row, terms }: { row: Figures; terms: Terms }): JSX.Element {
+function Row({ row, terms }: { row: Figures; terms: ReportTerms }): JSX.Element {
   const { agent, title, timeline, spent, incidents, medianMs, p95Ms } = row;
-  const { availability, budgetMs } = standingOf(spent, terms);
+  const { availability, budgetMs } = againstTarget(spent, terms);
   const isMet = (budgetMs ?? 0) >= 0;
   const cells = [
     availability === undefined ? NONE : <Badge condition={isMet ? 'up' : 'down'} label={percent(availability, 3)} />,

@@ -7,7 +7,7 @@ import { type Figures, figuresOf } from '../model/report.ts';
 const BATCH = 20;
 const AT_ONCE = 3;
 
-export interface Loading {
+export interface FiguresProgress {
   /** In the order of the ids, and absent until all have come: a part must not pass for the whole. */
   rows?: Figures[];
   done: number;
@@ -15,7 +15,7 @@ export interface Loading {
 }
 
 /** The figures of the agents for a period. Those that it has loaded serve again when the filter changes. */
-export function useFigures(ids: readonly number[], period: Period, now: number): Loading {
+export function useFigures(ids: readonly number[], period: Period, now: number): FiguresProgress {
   const loaded = useMemo(() => new Map<number, Figures | undefined>(), [period]);
   const [{ error }, setProgress] = useState<{ error?: string }>({});
   const missing = ids.filter((id) => !loaded.has(id));

@@ -39,7 +39,7 @@ function callArrayMethod(target: ArrayValue, method: string, args: Value[], plac
   const [first] = args;
   session.spend(target.items.length);
   const withItems = (items: Value[]): Value => ({ ...target, items });
-  const keeping = (test: (item: Value) => Value): Value =>
+  const filtered = (test: (item: Value) => Value): Value =>
     withItems(target.items.filter((item) => truthOf(decided(test(item))) !== false));
   switch (method) {
     case 'push':
@@ -52,8 +52,8 @@ function callArrayMethod(target: ArrayValue, method: string, args: Value[], plac
       if (first?.kind !== 'function') return unknown(place);
       return withItems(target.items.map((item, index) => first.call([item, literal(index, place)])));
     case 'filter':
-      if (first?.kind === 'function') return keeping((item) => first.call([item]));
-      return first?.kind === 'unknown' && first.name === 'Boolean' ? keeping((item) => item) : unknown(place);
+      if (first?.kind === 'function') return filtered((item) => first.call([item]));
+      return first?.kind === 'unknown' && first.name === 'Boolean' ? filtered((item) => item) : unknown(place);
     default:
       return unknown(place);
   }

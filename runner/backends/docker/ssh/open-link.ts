@@ -1,6 +1,6 @@
 import { codeOf, Fault } from '../../../fault.ts';
 import type { Trace } from '../../../scope.ts';
-import type { Connection } from '../../../ssh/handshake.ts';
+import type { SshConnection } from '../../../ssh/handshake.ts';
 import { logIn } from '../../../ssh/log-in.ts';
 import { accountOf, type SshTarget } from '../../../ssh/target.ts';
 import type { EngineLink } from '../link.ts';
@@ -40,7 +40,7 @@ export async function openSshLink(
   }
 }
 
-function watch({ client, socket }: Connection, name: string): { lost: AbortSignal; stopWatching(): void } {
+function watch({ client, socket }: SshConnection, name: string): { lost: AbortSignal; stopWatching(): void } {
   const controller = new AbortController();
   const onLoss = (cause?: Error): void => {
     const reason = cause ? (codeOf(cause) ?? cause.message) : 'closed by the other side';
@@ -62,7 +62,7 @@ function watch({ client, socket }: Connection, name: string): { lost: AbortSigna
 }
 
 /** Sends SSH's disconnect message, so that sshd logs no error, but does not wait for an answer. */
-function disconnect({ client, socket }: Connection): Promise<void> {
+function disconnect({ client, socket }: SshConnection): Promise<void> {
   if (socket.destroyed) return Promise.resolve();
   return new Promise((resolve) => {
     const timer = setTimeout(() => socket.destroy(), DISCONNECT_MS);

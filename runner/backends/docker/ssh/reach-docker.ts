@@ -8,7 +8,7 @@ import { ChannelAgent } from './channel-agent.ts';
 import { type FailedDial, noEngine } from './no-engine.ts';
 import { type CommandEnd, dialStdio, forwardedSocket, stopReplyDelays, type Transport, userId } from './transports.ts';
 
-export interface Reached {
+export interface EngineRoute {
   agent: Agent;
   product: Product;
 }
@@ -23,8 +23,8 @@ export async function reachDocker(
   client: Client,
   target: SshTarget,
   { signal, lost, trace }: { signal: AbortSignal; lost: AbortSignal; trace: Trace },
-): Promise<Reached> {
-  const attempt = async (transport: Transport): Promise<Reached | Error> => {
+): Promise<EngineRoute> {
+  const attempt = async (transport: Transport): Promise<EngineRoute | Error> => {
     const agent = new ChannelAgent(transport, lost);
     const answer = await ping(agent, signal);
     trace(`The engine through ${transport.name}: ${answer instanceof Error ? answer.message : 'answers'}`);
@@ -34,16 +34,16 @@ export async function reachDocker(
     lost.throwIfAborted();
     return answer;
   };
-  const forward = async (path: string): Promise<Reached | undefined> => {
+  const forward = async (path: string): Promise<EngineRoute | undefined> => {
     const outcome = await attempt(forwardedSocket(client, path));
     return outcome instanceof Error ? undefined : outcome;
   };
-  const forwardRootless = async (): Promise<Reached | undefined> => {
+  const forwardRootless = async (): Promise<EngineRoute | undefined> => {
     const uid = await Promise.race([userId(client), sleep(USER_ID_MS, undefined, { ref: false })]);
     return uid ? forward(rootlessPodmanSocket(uid)) : undefined;
   };
   const failures: Partial<Record<Product, Promise<FailedDial>>> = {};
-  const dial = async (product: Product): Promise<Reached | undefined> => {
+  const dial = async (product: Product): Promise<EngineRoute | undefined> => {
     let onEnd: (end: CommandEnd) => void = () => {};
     const ended = new Promise<CommandEnd>((resolve) => {
       onEnd = resolve;

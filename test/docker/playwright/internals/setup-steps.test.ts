@@ -1,6 +1,6 @@
 import type { TestStep } from '@playwright/test/reporter';
 import { expect, test } from 'vitest';
-import { whereabouts } from '../../../../docker/playwright/internals/setup-steps.ts';
+import { stageOf } from '../../../../docker/playwright/internals/setup-steps.ts';
 
 const USERS = { location: { file: 'task.spec.ts', line: 1, column: 1 } };
 const step = (category: string, title: string, parent?: TestStep, more = {}) =>
@@ -16,11 +16,11 @@ test.each([
   ["that is the user's", step('fixture', 'page', before, USERS), false],
   ['being torn down', step('fixture', 'context', after), false],
 ])('whether a fixture %s is Playwright opening the browser', (_, fixture, opening) => {
-  expect(whereabouts(fixture)).toEqual({ where: fixture.title, opening });
+  expect(stageOf(fixture)).toEqual({ where: fixture.title, opening });
 });
 
 test('once a fixture is ready, the attempt is back in the hook that asked for it, or in none', () => {
-  const ready = (parent: TestStep) => whereabouts(step('fixture', 'page', parent, { duration: 5 }));
+  const ready = (parent: TestStep) => stageOf(step('fixture', 'page', parent, { duration: 5 }));
   expect(ready(beforeEach)).toEqual({ where: 'beforeEach hook', opening: false });
   expect(ready(before)).toEqual({});
 });

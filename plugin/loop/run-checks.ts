@@ -4,7 +4,7 @@ import { terminalStyle } from '../outputs/terminal/style.ts';
 import { print } from '../print.ts';
 import { gateFindings, testsOf } from './gate.ts';
 import type { ManualRun } from './manual-run.ts';
-import { type Keeping, runAndShow } from './run-and-show.ts';
+import { type OutputFlags, runAndShow } from './run-and-show.ts';
 
 /** `--gate` and `--personas`: checks that a run must pass besides its tests. */
 export interface RunChecks {
@@ -13,7 +13,7 @@ export interface RunChecks {
 }
 
 /** Runs and shows a task, and says whether it passed its tests and those checks. */
-export async function runAndJudge(manualRun: ManualRun, flags: Keeping & RunChecks): Promise<boolean> {
+export async function runAndJudge(manualRun: ManualRun, flags: OutputFlags & RunChecks): Promise<boolean> {
   await using measured = await runAndShow(manualRun, flags);
   const { plan, observations, verdicts: run } = measured;
   // The verdicts merge tests of one title, which could hide a skip. The journals have every test.
