@@ -1,12 +1,11 @@
 import { readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Writable } from 'node:stream';
+import { Writable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { SAMPLE_MS } from '../health/cpu-watch.ts';
 import { type OpenNetwork, openNetwork } from '../network/network.ts';
 import { exactFileArgument } from '../project/path-pattern.ts';
-import type { Frame, JobEnd } from '../protocol/frames.ts';
-import { frameLines } from '../protocol/framing.ts';
+import { type Frame, frameLines, type JobEnd } from '../protocol/frames.ts';
 import { JobFault } from '../protocol/job-fault.ts';
 import { JOB, type JobSpec } from '../protocol/job-spec.ts';
 import { JobClock } from './job-clock.ts';
@@ -86,4 +85,20 @@ function cutOff(clock: JobClock, stop: AbortSignal): Promise<Ending> {
 
 function faulted(thrown: unknown): Ending {
   return { reason: 'finished', fault: JobFault.describe(thrown) };
+}
+
+/** Runs the job in `dir` as this process's whole purpose: its frames go to stdout, and a signal ends it. */
+export async function serve(dir: string): Promise<never> {
+  const stop = new AbortController();
+  for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP']) process.on(signal, () => stop.abort());
+  // With the runner gone there is nobody to measure for.
+  process.stdout.on('error', () => stop.abort());
+
+  await runJob(dir, { output: lineByLine(), stop: stop.signal });
+  process.exit(0);
+}
+
+/** When the pipe is full, stdout joins waiting lines into one write, and another writer could land inside that. */
+export function lineByLine(): Writable {
+  return new Writable({ write: (line, _encoding, done) => process.stdout.write(line, () => done()) });
 }

@@ -44,6 +44,9 @@ export interface SnapshotFrame {
   snapshot: Snapshot;
 }
 
+/** A picture as frames carry it. */
+export const PICTURE_URI = /^data:image\/(?:png|jpeg);base64,[A-Za-z0-9+/]+=*$/;
+
 /** These three hold for one attempt. Pictures are counted as data URIs. */
 export const MAX_SNAPSHOTS = 30;
 export const MAX_PICTURES_BYTES = 1_200_000;

@@ -1,12 +1,14 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync, readFileSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { constants, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
+import { buffer } from 'node:stream/consumers';
+import { brotliDecompressSync } from 'node:zlib';
+import { extract } from 'tar-stream';
 import { JOB, type JobSpec } from '../protocol/job-spec.ts';
 import { type Ending, SECRET_FILES, writeLogLine } from '../protocol/swarm.ts';
-import { unpack } from './unpack.ts';
 
 /** How long past the deadline the job's program may take to end by itself. */
 const OVERRUN_MS = 3000;
@@ -49,4 +51,17 @@ async function runProgram(dir: string, budgetMs: number, onLine: (line: string) 
   createInterface({ input: program.stdout }).on('line', (line) => line && onLine(line));
   const [code, signal] = (await once(program, 'close')) as [number | null, NodeJS.Signals];
   return code ?? 128 + constants.signals[signal];
+}
+
+/** Makes a payload's entries in `dir`. The image need not have `tar`. */
+export async function unpack(payload: Buffer, dir: string): Promise<void> {
+  const entries = extract();
+  entries.end(brotliDecompressSync(payload));
+  for await (const entry of entries) {
+    const { name, type, linkname, mode } = entry.header;
+    const [path, content] = [join(dir, name), await buffer(entry)];
+    if (type === 'directory') mkdirSync(path, { recursive: true });
+    else if (linkname) symlinkSync(linkname, path);
+    else writeFileSync(path, content, { mode });
+  }
 }

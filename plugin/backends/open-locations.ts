@@ -1,6 +1,5 @@
 import type { Location, Locations } from '../../runner/locations/location.ts';
-import type { Scope } from '../../runner/scope.ts';
-import { traceAt } from '../../runner/scope.ts';
+import { type Scope, traceAt } from '../../runner/scope.ts';
 import { type Worker, workersOf } from '../task/locations.ts';
 import type { Task } from '../task/task.ts';
 import { type BackendOptions, openBackend } from './open-backend.ts';

@@ -2,8 +2,7 @@ import { decodeText } from '../../runner/decode-text.ts';
 import { EXIT, type ExitCode, UsageError } from '../exit-code.ts';
 import { print, printError } from '../print.ts';
 import { openPassword, sealPassword } from '../task/password.ts';
-import { decodeConsoleText } from '../wizard/console-encoding.ts';
-import { standInFor, valueToStore } from '../wizard/password-field.ts';
+import { decodeConsoleText, standInFor, valueToStore } from '../wizard/password-field.ts';
 import { commandLine, parse } from './command-line.ts';
 
 const MAX_INPUT_BYTES = 64 * 1024;

@@ -6,7 +6,7 @@ import { readEnvFile, withEnv } from '../loop/env-file.ts';
 import { deploy } from '../loop/gate.ts';
 import { releaseKept } from '../loop/manual-run.ts';
 import { checkDeployed, findRole, type Role, redeployNotice, roleProject, undeployedFiles } from '../loop/role.ts';
-import { runAndJudge } from '../loop/run-checks.ts';
+import { runAndJudge } from '../loop/run-and-judge.ts';
 import { watchAndRerun } from '../loop/watch.ts';
 import { print } from '../print.ts';
 import type { Task } from '../task/task.ts';

@@ -5,8 +5,7 @@ import { isScript, parseSource } from '../../runner/analysis/source/parse.ts';
 import { SourceTree } from '../../runner/analysis/source/source-tree.ts';
 import type { JournalTest } from '../../runner/harvest/journal.ts';
 import { PASTED_TEST } from '../../runner/plan/plan.ts';
-import type { TestFiles } from '../../runner/source/source.ts';
-import { EVIDENCE_MARK } from '../../runner/source/source.ts';
+import { EVIDENCE_MARK, type TestFiles } from '../../runner/source/source.ts';
 import { wasSkipped } from './gate.ts';
 import { type SkipGuard, skipGuards } from './skip-guards.ts';
 

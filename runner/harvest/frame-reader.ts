@@ -1,6 +1,5 @@
 import { clipStart } from '../../docker/protocol/clip.ts';
-import type { Frame } from '../../docker/protocol/frames.ts';
-import { LAST, MORE } from '../../docker/protocol/framing.ts';
+import { type Frame, LAST, MORE } from '../../docker/protocol/frames.ts';
 
 const MAX_LINE_LENGTH = 16_384;
 const MAX_FRAME_BYTES = 16 * 1024 * 1024;

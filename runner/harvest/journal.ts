@@ -1,16 +1,17 @@
 import type { EventLog } from '../../docker/protocol/events.ts';
 import { MAX_SNAPSHOTS, type Snapshot } from '../../docker/protocol/evidence.ts';
 import type { Failure, ReportedError } from '../../docker/protocol/failure.ts';
-import type {
-  AttemptStage,
-  Frame,
-  JobEnd,
-  PlannedTest,
-  ReportedResult,
-  ReportedStep,
-  Status,
+import {
+  type AttemptStage,
+  type Frame,
+  GLOBAL_SETUP,
+  type JobEnd,
+  MAX_IDLE_MS,
+  type PlannedTest,
+  type ReportedResult,
+  type ReportedStep,
+  type Status,
 } from '../../docker/protocol/frames.ts';
-import { GLOBAL_SETUP, MAX_IDLE_MS } from '../../docker/protocol/frames.ts';
 import type { HealthReport } from '../../docker/protocol/health.ts';
 import { HOOKS, type HooksHeld } from '../../docker/protocol/hooks.ts';
 

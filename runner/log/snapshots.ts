@@ -1,10 +1,8 @@
-import { MAX_PICTURES_BYTES, MAX_TREE_LENGTH, type Snapshot } from '../../docker/protocol/evidence.ts';
+import { MAX_PICTURES_BYTES, MAX_TREE_LENGTH, PICTURE_URI, type Snapshot } from '../../docker/protocol/evidence.ts';
 import type { ReportedStep } from '../../docker/protocol/frames.ts';
 import type { Redactor } from '../../docker/protocol/redactor/redactor.ts';
 import { isCodeWait } from '../verdict/code-waits.ts';
 import { stepName } from '../verdict/phases.ts';
-
-const PICTURE = /^data:image\/(?:png|jpeg);base64,[A-Za-z0-9+/]+=*$/;
 
 /** A step's times are rounded, and the next step may begin in the millisecond in which one ends. */
 const ROUNDING_MS = 3;
@@ -28,7 +26,7 @@ export function readSnapshots(
       step: phase && stepName(phase, redactor),
       tree: typeof tree === 'string' ? redactor.text(tree.slice(0, MAX_TREE_LENGTH)) : undefined,
       picture:
-        typeof picture === 'string' && pictureBytes <= MAX_PICTURES_BYTES && PICTURE.test(picture)
+        typeof picture === 'string' && pictureBytes <= MAX_PICTURES_BYTES && PICTURE_URI.test(picture)
           ? picture
           : undefined,
       failed: failed === true || undefined,

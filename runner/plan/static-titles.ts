@@ -1,7 +1,7 @@
 import { join, relative } from 'node:path';
 import { MAX_TESTS } from '../../docker/protocol/frames.ts';
-import { fileMatcher } from '../analysis/discover/patterns.ts';
 import { readSelections } from '../analysis/discover/selections.ts';
+import { fileMatcher } from '../analysis/discover/test-files.ts';
 import { TimeLimit } from '../analysis/discover/time-limit.ts';
 import { readConfig } from '../analysis/source/read-config.ts';
 import { isWithin, SourceTree } from '../analysis/source/source-tree.ts';

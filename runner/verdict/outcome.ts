@@ -1,3 +1,4 @@
+import { PICTURE_URI } from '../../docker/protocol/evidence.ts';
 import {
   type Annotation,
   MAX_SCREENSHOT_BYTES,
@@ -152,9 +153,5 @@ function cleanAnnotation({ type, description }: Annotation, redactor: Redactor):
 }
 
 function isImageUri(uri: string | undefined): boolean {
-  return (
-    uri !== undefined &&
-    uri.length <= MAX_SCREENSHOT_BYTES &&
-    /^data:image\/(?:png|jpeg);base64,[A-Za-z0-9+/]+=*$/.test(uri)
-  );
+  return uri !== undefined && uri.length <= MAX_SCREENSHOT_BYTES && PICTURE_URI.test(uri);
 }

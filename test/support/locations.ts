@@ -1,7 +1,6 @@
 /** Locations whose workers play a script, for the tests of all that chooses between them. */
 import { setImmediate as turn } from 'node:timers/promises';
-import { type Frame, GLOBAL_SETUP, type PlannedTest } from '../../docker/protocol/frames.ts';
-import { frameLines } from '../../docker/protocol/framing.ts';
+import { type Frame, frameLines, GLOBAL_SETUP, type PlannedTest } from '../../docker/protocol/frames.ts';
 import { Redactor } from '../../docker/protocol/redactor/redactor.ts';
 import type { Backend, Session } from '../../runner/backends/backend.ts';
 import { Deadline } from '../../runner/deadline.ts';

@@ -1,6 +1,5 @@
 import type { Observer } from '../../../runner/harvest/observations.ts';
-import type { Scope } from '../../../runner/scope.ts';
-import { type Trace, traceAt } from '../../../runner/scope.ts';
+import { type Scope, type Trace, traceAt } from '../../../runner/scope.ts';
 import type { Task } from '../../task/task.ts';
 
 export function traceTask({ name, settings }: Task, { trace, deadline }: Scope): void {

@@ -1,6 +1,12 @@
-import { render } from 'preact';
-import { App } from './app.tsx';
+import { type JSX, render } from 'preact';
+import { useErrorBoundary } from 'preact/hooks';
+import { useAddress } from './address.ts';
+import { ManagePage } from './editor/editor-page.tsx';
+import { Overview } from './overview/overview.tsx';
+import { Failure } from './parts/states.tsx';
+import { ReportPage } from './report/report-page.tsx';
 import { host, setup } from './setup.ts';
+import { TransactionPage } from './transaction/transaction-page.tsx';
 
 /** The build fills these in from styles/. */
 declare const VIEW_CSS: string;
@@ -20,3 +26,14 @@ render(
   </div>,
   host.attachShadow({ mode: 'open' }),
 );
+
+function App(): JSX.Element {
+  const address = useAddress();
+  const [crash, retry] = useErrorBoundary();
+  if (crash) return <Failure error={`This page could not be drawn (${crash}). Report it as a bug.`} retry={retry} />;
+
+  if (address.edit || address.tasks) return <ManagePage address={address} />;
+  const agent = setup.agent ?? address.agent;
+  if (!agent && address.report) return <ReportPage address={address} />;
+  return agent ? <TransactionPage key={agent} name={agent} address={address} /> : <Overview address={address} />;
+}

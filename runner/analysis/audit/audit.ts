@@ -16,8 +16,15 @@ import { filesOf, type Inventory } from './inventory/inventory.ts';
 import type { Role } from './inventory/names.ts';
 import { takeInventory } from './inventory/take-inventory.ts';
 import type { Workspace } from './inventory/workspace.ts';
-import type { Axis, Recommendation } from './result.ts';
-import { type Audit, type AuditRefusal, type CategorySize, FRAMEWORKS, type Framework } from './result.ts';
+import {
+  type Audit,
+  type AuditRefusal,
+  type Axis,
+  type CategorySize,
+  FRAMEWORKS,
+  type Framework,
+  type Recommendation,
+} from './result.ts';
 
 export interface AuditOptions {
   /** Audit for this framework, whatever package.json says. */

@@ -1,10 +1,10 @@
 import { join, relative } from 'node:path';
+import { type Pattern, patternMatcher } from '../../../docker/protocol/patterns.ts';
 import { messageOf } from '../../fault.ts';
 import { isScript } from '../source/parse.ts';
 import { isWithin, type SourceTree } from '../source/source-tree.ts';
 import { byBytes } from '../source/walk.ts';
 import { gitIgnoreMatcher } from './git-ignore.ts';
-import { fileMatcher } from './patterns.ts';
 import { WHOLE_PROJECT } from './project.ts';
 import { readSelections, type Selection } from './selections.ts';
 import { TimeLimit } from './time-limit.ts';
@@ -87,4 +87,16 @@ function keyOf(selection: Selection): string {
 /** `path.relative` is slow enough to show on thousands of files, and few lie outside their project. */
 function relativeTo(folder: string, file: string): string {
   return file.startsWith(`${folder}/`) ? file.slice(folder.length + 1) : relative(folder, file);
+}
+
+/** Stand-ins for the host's folder, whose names must never affect a match. A glob such as `app/**` must not see `/app`. */
+const ROOT = { forRegExps: '/app', forGlobs: '/_' };
+
+/** Matches paths relative to `root` against a config's `testMatch` or `testIgnore`. */
+export function fileMatcher(patterns: Pattern[], root: string): (path: string) => boolean {
+  const rerooted = (glob: string): string =>
+    glob.startsWith(`${root}/`) ? ROOT.forGlobs + glob.slice(root.length) : glob;
+  const byGlob = patternMatcher(patterns.filter((pattern) => typeof pattern === 'string').map(rerooted));
+  const byRegExp = patternMatcher(patterns.filter((pattern) => pattern instanceof RegExp));
+  return (path) => byGlob(`${ROOT.forGlobs}/${path}`) || byRegExp(`${ROOT.forRegExps}/${path}`);
 }

@@ -1,15 +1,15 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtemp, realpath, rm } from 'node:fs/promises';
+import { mkdir, mkdtemp, realpath, rm, symlink, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { JOB } from '../../../docker/protocol/job-spec.ts';
 import { codeOf, Fault } from '../../fault.ts';
 import { folderOf, type Job } from '../../plan/job.ts';
 import type { Trace } from '../../scope.ts';
+import { type JobFile, openFile } from '../../source/job-file.ts';
 import type { Backend, Exit, Runtime, Session } from '../backend.ts';
 import type { HostPlaywright } from './host-playwright.ts';
-import { writeFolder } from './write-folder.ts';
 
 /** Runs a job as a child process, with this machine's Node and Playwright. Nothing confines it. */
 export class HostBackend implements Backend {
@@ -75,4 +75,21 @@ export class HostBackend implements Backend {
       deadline.signal.removeEventListener('abort', stop);
     }
   }
+}
+
+/** Makes the files in an empty folder of this machine. */
+export async function writeFolder(dir: string, files: Iterable<JobFile>, signal: AbortSignal): Promise<void> {
+  for (const file of files) {
+    signal.throwIfAborted();
+    const path = join(dir, file.path);
+    await mkdir('folder' in file ? path : dirname(path), { recursive: true });
+    if ('content' in file) await writeFile(path, file.content);
+    else if ('link' in file) await symlink(file.link, path);
+    else if ('from' in file) await copy(file.from, path);
+  }
+}
+
+async function copy(from: string, to: string): Promise<void> {
+  using file = openFile(from);
+  if (file) await writeFile(to, file.chunks(), { mode: file.executable ? 0o777 : 0o666 });
 }

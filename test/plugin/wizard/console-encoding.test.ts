@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect } from 'vitest';
-import { decodeConsoleText } from '../../../plugin/wizard/console-encoding.ts';
+import { decodeConsoleText } from '../../../plugin/wizard/password-field.ts';
 import { consoleEncode, phpTest } from '../../support/pandora/php.ts';
 import { holds } from '../../support/property.ts';
 

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import type { Frame } from '../../../docker/protocol/frames.ts';
-import { frameLines } from '../../../docker/protocol/framing.ts';
+import { frameLines } from '../../../docker/protocol/frames.ts';
 import { demux } from '../../../runner/backends/docker/demux.ts';
 import { FrameReader } from '../../../runner/harvest/frame-reader.ts';
 import { anyText, holds } from '../../support/property.ts';

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { expect, test } from 'vitest';
 import { archive } from '../../../runner/backends/archive.ts';
-import { writeFolder } from '../../../runner/backends/host/write-folder.ts';
+import { writeFolder } from '../../../runner/backends/host/host-backend.ts';
 import type { JobFile } from '../../../runner/source/job-file.ts';
 import { EVIDENCE_MARK } from '../../../runner/source/source.ts';
 import { stage, stageFiles } from '../../../runner/source/stage.ts';

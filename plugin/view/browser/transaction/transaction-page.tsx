@@ -5,7 +5,7 @@ import { type Address, currentAddress, go, lastOverview, showRun } from '../addr
 import { api } from '../api.ts';
 import type { Details } from '../model/answers.ts';
 import { inRange, refreshed } from '../model/in-range.ts';
-import { type Range, rangeNamed } from '../model/range.ts';
+import { RANGES, type Range, rangeNamed } from '../model/range.ts';
 import { Link } from '../parts/link.tsx';
 import { LoadState } from '../parts/states.tsx';
 import { setup } from '../setup.ts';
@@ -18,7 +18,6 @@ import { Locations } from './locations.tsx';
 import { Metrics } from './metrics.tsx';
 import { Modules } from './modules.tsx';
 import { Notices } from './notices.tsx';
-import { RangeTabs } from './range-tabs.tsx';
 import { RunTable } from './run-table.tsx';
 import { StepTimes } from './step-times.tsx';
 
@@ -79,5 +78,21 @@ export function TransactionPage({ name, address }: { name: string; address: Addr
         </>
       )}
     </>
+  );
+}
+
+function RangeTabs({ address }: { address: Address }): JSX.Element {
+  return (
+    <nav class="tabs" aria-label="Range">
+      {Object.entries(RANGES).map(([range, { label }]) => (
+        <Link
+          key={range}
+          to={{ ...address, range, p: undefined, ip: undefined }}
+          aria-current={range === rangeNamed(address.range)}
+        >
+          {label}
+        </Link>
+      ))}
+    </nav>
   );
 }

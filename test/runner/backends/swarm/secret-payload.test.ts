@@ -3,7 +3,7 @@ import { chmodSync, readdirSync, readFileSync, readlinkSync, statSync } from 'no
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { unpack } from '../../../../docker/swarm/unpack.ts';
+import { unpack } from '../../../../docker/swarm/load.ts';
 import { pack, payloadsOf } from '../../../../runner/backends/swarm/secret-payload.ts';
 import type { JobFile } from '../../../../runner/source/job-file.ts';
 import { tempDir, writeTree } from '../../../support/files.ts';
