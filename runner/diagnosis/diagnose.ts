@@ -7,7 +7,7 @@ import { type FailedAttempt, type Finding, RANKS, type Rank } from './finding.ts
 import { elementsOf, matches, type PageState } from './outline.ts';
 import { scriptFindings, treeFindings } from './page-findings.ts';
 import { failingRequests, type GoodRun, slowSteps } from './pass-findings.ts';
-import { requestFindings, sceneOf } from './request-findings.ts';
+import { requestFindings, sceneOf, shrunk } from './request-findings.ts';
 import { Site } from './site.ts';
 
 /** What a run is compared with. */
@@ -51,7 +51,7 @@ export function diagnoseFailure(
   const findings = [
     ...requestFindings(attempt, scene),
     ...scriptFindings(attempt, scene.shown?.startMs ?? 0),
-    ...treeFindings(attempt),
+    ...treeFindings(attempt, scene.shown !== undefined && shrunk(scene.shown, attempt) !== undefined),
     ...contextFindings(log, site, good),
     ...editFindings(baseline, edition),
   ].sort((a, b) => RANKS.indexOf(a.rank) - RANKS.indexOf(b.rank));

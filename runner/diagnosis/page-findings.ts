@@ -56,7 +56,8 @@ export function scriptFindings({ log, atMs, good, site }: FailedAttempt, sinceMs
   return [...errors, ...dialogs.reverse()];
 }
 
-export function treeFindings(attempt: FailedAttempt): Finding[] {
+/** `hasShrunk` is whether the page's document is far smaller than in good runs. */
+export function treeFindings(attempt: FailedAttempt, hasShrunk: boolean): Finding[] {
   const { snapshot, good, failure } = attempt;
   if (!snapshot) return [];
   const elements = elementsOf(snapshot.tree);
@@ -79,10 +80,10 @@ export function treeFindings(attempt: FailedAttempt): Finding[] {
     const rename = comparisons.flatMap((comparison) => renamed(comparison, attempt, isNew) ?? []).slice(0, 1);
     return [...rename, ...messages, ...newWords(closest, elements, isNew)];
   }
-  const isUnfamiliar = good.count > 0 && !good.saw(pageFact(snapshot.url));
+  const isUnfamiliar = hasShrunk || (good.count > 0 && !good.saw(pageFact(snapshot.url)));
   const title = isUnfamiliar ? titleOf(elements.filter(isNew)) : undefined;
   return title
-    ? [...messages, says('heading', `the page, ${attempt.site.address(snapshot.url)}, says`, title.name)]
+    ? [...messages, says('heading', `the page ${attempt.site.address(snapshot.url)} now says`, title.name)]
     : messages;
 }
 

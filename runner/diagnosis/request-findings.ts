@@ -25,6 +25,9 @@ const REPORTING_MS = 150;
 /** Addresses that are meant to be kept waiting. Only a baseline knows the others. */
 const LONG_POLL = /poll|socket\.io|sockjs|signalr|comet|stream|subscribe|\/events?\b/i;
 
+/** The browser itself refused the request or its answer, so the network is not to blame. */
+const BLOCKED = /^(?:csp|mixed-content)$|BLOCKED_BY_(?:CSP|RESPONSE)/;
+
 /** A healthy page may get these from an API, as before a login. */
 const ORDINARY_REFUSALS = [401, 403, 404];
 
@@ -82,6 +85,8 @@ export function badAnswer(request: LoggedRequest, site: Site): Omit<Finding, 'ra
   const [name, key] = [site.name(request), requestKey(request)];
   if (status >= 400) return { text: `${name} answered ${status}`, key, cause: 'http', body };
   if (/REDIRECT/.test(failure)) return { text: `${name} redirects in a loop`, key, cause: 'http' };
+  if (BLOCKED.test(failure))
+    return { text: `${name} was blocked by a security policy (${failure.replace('net::', '')})`, key, cause: 'script' };
   const [cause, code] = [networkCause(failure), failure.replace('net::', '')];
   if (status) return { text: `${name} was broken off (${code})`, key, cause };
 
@@ -194,7 +199,7 @@ export function timeTaken(request: LoggedRequest, site: Site, good: GoodRuns): s
 }
 
 /** An answer of a steady size that has lost most of it, as an empty list or an empty file has. */
-function shrunk(request: LoggedRequest, { good, site }: FailedAttempt): Finding | undefined {
+export function shrunk(request: LoggedRequest, { good, site }: FailedAttempt): Finding | undefined {
   const [bytes, usual] = [sizeOf(request), good.figures(sizeFigure(request))];
   const [least = 0, most = 0] = [usual[0], usual.at(-1)];
   if (bytes === undefined || bytes > least / 3 || most > 2 * least || !site.owns(request.url)) return undefined;

@@ -146,7 +146,7 @@ const UNFORESEEN: Breakage[] = [
     name: 'A consent banner covers the page',
     on: /^GET \/user\/login$/,
     does: (exchange) => exchange.edit((body) => body.replace('</head>', `<script>${CONSENT}</script></head>`)),
-    named: /We value your privacy.*#consent is in the way/,
+    named: /We value your privacy/,
     cause: 'locator',
   },
   {

@@ -93,10 +93,17 @@ test('a heading that differs between good runs is noise', () => {
 test("a page that no good run saw is quoted, and one that was only not pictured isn't", () => {
   const tree = '- link "Home"\n- heading "Change your password"';
   expect(explain(VISIT, { baseline, tree, path: '/expired' }).changed).toBe(
-    'the page, /expired, says "Change your password"',
+    'the page /expired now says "Change your password"',
   );
   const unpictured = baselineOf(passOn(SHOP, [shown('/expired', 9)]));
   expect(explain(VISIT, { baseline: unpictured, tree, path: '/expired' }).changed).toBeUndefined();
+});
+
+test('a page that was never pictured is quoted once it has lost most of its size', () => {
+  const sized = (bytes: number) => [navigation('/', 0, { bytes }), shown('/', 0)];
+  const circumstances = { baseline: baselineOf(goodRun(sized(50_000))), tree: '- heading "Welcome"' };
+  expect(explain(sized(45_000), circumstances).changed).toBeUndefined();
+  expect(explain(sized(9000), circumstances).changed).toBe('the page / now says "Welcome"');
 });
 
 test('a page that was pictured while it loaded is no guide, and leaves an earlier outline in place', () => {

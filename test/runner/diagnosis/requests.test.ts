@@ -115,6 +115,12 @@ describe('with no baseline', () => {
       { cause: 'script' },
       "http | GET /api answered 404; Playwright's words",
     ],
+    [
+      'a policy forbids a script',
+      [HOME, request('/app.js', 5, { type: 'script', ...refused('csp') })],
+      undefined,
+      `script | script /app.js was blocked by a security policy (csp); ${SYMPTOM}`,
+    ],
     ['a long poll waits', [HOME, request('/socket.io/', 1000, UNANSWERED)], undefined, UNEXPLAINED],
     ['an answer is never read', [HOME, request('/api/seen', 1000, { endMs: undefined })], undefined, UNEXPLAINED],
     [
