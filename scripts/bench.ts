@@ -5,13 +5,14 @@ import { endurance } from './bench/endurance.ts';
 import { fleet } from './bench/fleet.ts';
 import { profile, runner } from './bench/profile.ts';
 import { type Rig, withRig } from './bench/rig.ts';
-import { speed } from './bench/speed.ts';
+import { gitea, speed } from './bench/speed.ts';
 import { view } from './bench/view.ts';
 import { workloads } from './bench/workloads.ts';
 
 const ROUNDS = Number(process.env.BENCH_ROUNDS ?? 9);
 const PARTS: Record<string, (rig: Rig, rounds: number) => Promise<void>> = {
   speed,
+  gitea,
   profile,
   runner,
   fleet,

@@ -18,9 +18,8 @@ export async function endurance(rig: Rig): Promise<void> {
     if (run % 100 === 0 || (run % 20 !== 0 && run % 100 !== 99)) continue;
     await sleep(300);
     const containers = (await rig.docker('ps', '--all', '--quiet', ours)).split('\n');
-    const volumes = (await rig.docker('volume', 'ls', '--quiet', ours)).split('\n');
     const census = await rig.docker('exec', String(containers[0]), 'sh', '-c', CENSUS);
-    rows.push([run, ...census.split(/\s+/), containers.length, volumes.length]);
+    rows.push([run, ...census.split(/\s+/), containers.length]);
   }
-  printTable(['After run', 'Memory, MB', 'Processes', 'Files', 'Containers', 'Volumes'], rows);
+  printTable(['After run', 'Memory, MB', 'Processes', 'Files', 'Containers'], rows);
 }

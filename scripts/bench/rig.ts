@@ -8,6 +8,7 @@ import { launchShop } from '../environment/site.ts';
 import { acquireEngine } from '../environment/test-engine.ts';
 import { writeFiles } from '../files.ts';
 import { BINARY } from '../project.ts';
+import { playwrightSpec, shopJourney } from './journeys.ts';
 import { type Finished, finish } from './meter.ts';
 
 /** An engine, the demo shop on it, and a folder to work in. */
@@ -46,7 +47,7 @@ interface Discovery {
 }
 
 /** The settings that choose how much stays between a task's runs. */
-export const MODES = { Fresh: {}, keep_warm: { keep_warm: true }, reuse_browser: { reuse_browser: true } };
+export const MODES = { Fresh: {}, Kept: { reuse_browser: true } };
 
 export async function withRig(use: (rig: Rig) => Promise<void>): Promise<void> {
   await using cleanUp = new CleanUp();
@@ -105,23 +106,9 @@ export async function withRig(use: (rig: Rig) => Promise<void>): Promise<void> {
   });
 }
 
-/** The three-step transaction that every figure is about. */
+/** The three-step transaction that most figures are about. */
 export function transaction({ shopUrl }: Rig): string {
-  return `import { test, expect } from '@playwright/test';
-test('shop', async ({ page }) => {
-  await test.step('open home', async () => {
-    await page.goto('${shopUrl}');
-    await expect(page).toHaveTitle(/Demo Shop/);
-  });
-  await test.step('open login', async () => {
-    await page.getByRole('link', { name: 'Sign in' }).click();
-  });
-  await test.step('fill in', async () => {
-    await page.getByLabel('User').fill('demo');
-    await expect(page.getByLabel('User')).toHaveValue('demo');
-  });
-});
-`;
+  return playwrightSpec(shopJourney(shopUrl));
 }
 
 export function printTable(heading: string[], rows: (string | number)[][]): void {

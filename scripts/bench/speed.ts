@@ -1,18 +1,19 @@
-/** One transaction: the five-command pipeline, our modes and two peers, interleaved. */
+/** A transaction on the demo shop, and one on Gitea: the five-command pipeline, our modes and two peers, interleaved. */
 import { randomUUID } from 'node:crypto';
+import { onPath } from '../command.ts';
+import { launchGitea } from '../environment/gitea.ts';
 import { CONTRACT_IMAGE, FULL_IMAGE } from '../environment/images.ts';
 import { launchSshd } from '../environment/sshd.ts';
+import { giteaJourney, type Journey, playwrightSpec, shopJourney } from './journeys.ts';
 import { median, quiet, sample } from './meter.ts';
-import { startPeers } from './peers.ts';
-import { MODES, type Monitored, printTable, type Rig, transaction } from './rig.ts';
+import { type Peer, startPeers } from './peers.ts';
+import { MODES, type Monitored, printTable, type Rig } from './rig.ts';
 
 /** Seconds, by name. */
 type Times = Monitored['values'];
 
 interface Contender {
   name: string;
-  /** The pipeline on the same image. */
-  baseline?: Contender;
   run(): Promise<Times>;
   samples: Times[];
 }
@@ -22,36 +23,44 @@ const TEST = 'Global time';
 /** The path of another build, such as the last release, whose fresh container joins the table. */
 const OTHER_BUILD = process.env.BENCH_AGAINST;
 
-/** These fill the caches, and start the kept containers. */
-const UNCOUNTED_ROUNDS = 1;
+/** These fill the caches, have the image prepared, and start the kept containers. */
+const UNCOUNTED_ROUNDS = 2;
 
 export async function speed(rig: Rig, rounds: number): Promise<void> {
-  const spec = rig.file(transaction(rig));
   const sshd = await launchSshd(rig.file());
   rig.afterwards(sshd.stop);
-  const other = (name: string, run: () => Promise<number>, baseline?: Contender): Contender => ({
-    name,
-    baseline,
-    run: async () => ({ [TEST]: await run() }),
-    samples: [],
-  });
-  const ours = (name: string, baseline: Contender, settings: object, binary?: string): Contender => {
+  await compare(rig, shopJourney(rig.shopUrl), rounds, { 'Fresh, over SSH': sshd.settings });
+}
+
+export async function gitea(rig: Rig, rounds: number): Promise<void> {
+  if (!onPath('micromamba'))
+    return console.log('Gitea is left out: it is installed from conda-forge, and micromamba is not on PATH.');
+  const site = await launchGitea(rig.docker, FULL_IMAGE, 3600);
+  rig.afterwards(site.stop);
+  await compare(rig, giteaJourney(site.url), rounds, {});
+}
+
+/** All run with default settings, on an image with no cache of ours, as the vendor's has none. `more` are our further rows. */
+async function compare(rig: Rig, journey: Journey, rounds: number, more: Record<string, object>): Promise<void> {
+  const spec = rig.file(playwrightSpec(journey));
+  const other = ({ name, run }: Peer): Contender => ({ name, run: async () => ({ [TEST]: await run() }), samples: [] });
+  const ours = (name: string, settings: object, binary?: string): Contender => {
     const options = { task: rig.task(), binary };
-    const run = async (): Promise<Times> =>
-      (await rig.monitor(spec, { ...settings, agent_prefix: `${name} ` }, options)).values;
-    return { name, baseline, run, samples: [] };
+    const all = { docker_image: CONTRACT_IMAGE, agent_prefix: `${name} `, ...settings };
+    return { name, run: async () => (await rig.monitor(spec, all, options)).values, samples: [] };
   };
-  const onContract = other('Pipeline, contract image', () => runPipeline(rig, CONTRACT_IMAGE, spec));
-  const onFull = other('Pipeline, our image', () => runPipeline(rig, FULL_IMAGE, spec));
-  const modes = Object.entries(MODES).map(([name, settings]) => ours(name, onFull, settings));
+  const pipeline = other({ name: "The vendor's pipeline", run: () => runPipeline(rig, CONTRACT_IMAGE, spec) });
+  const modes = Object.entries(MODES).map(([name, settings]) => ours(name, settings));
+  const started = await startPeers(rig, journey);
+  const peers = [started.elastic, started.k6].flatMap((peer) => (peer ? other(peer) : []));
   const contenders = [
-    onContract,
-    ours('Fresh, contract image', onContract, { docker_image: CONTRACT_IMAGE }),
-    onFull,
-    ...(OTHER_BUILD ? [ours('Fresh, the other build', onFull, {}, OTHER_BUILD)] : []),
-    ours('Fresh, over SSH', onFull, sshd.settings),
+    pipeline,
     ...modes,
-    ...(await startPeers(rig)).map(({ name, run }) => other(name, run, onFull)),
+    ...Object.entries({ 'Fresh, our image': { docker_image: FULL_IMAGE }, ...more }).map(([name, settings]) =>
+      ours(name, settings),
+    ),
+    ...(OTHER_BUILD ? [ours('Fresh, the other build', { page_metrics: true, auto_phases: true }, OTHER_BUILD)] : []),
+    ...peers,
   ];
 
   for (let round = -UNCOUNTED_ROUNDS; round < rounds; round++) {
@@ -64,7 +73,17 @@ export async function speed(rig: Rig, rounds: number): Promise<void> {
       if (round >= 0) contender.samples.push({ ...times, wall: wallMs / 1000, cpu: cpuMs / 1000 });
     }
   }
-  printTable([`Median of ${rounds}`, 'Wall', 'Ratio', 'CPU', 'Ratio', 'Time of the test'], contenders.map(rowOf));
+  const baselines = [pipeline, ...peers];
+  printTable(
+    [
+      `${journey.name}, median of ${rounds}`,
+      'Wall',
+      'CPU',
+      ...baselines.map(({ name }) => `CPU / ${name}`),
+      'Time of the test',
+    ],
+    contenders.map((contender) => rowOf(contender, baselines)),
+  );
   const reported = Object.keys(modes[0]?.samples[0] ?? {}).filter((name) => name.endsWith(' time'));
   printTable(
     ['Milliseconds', ...Object.keys(MODES)],
@@ -76,11 +95,10 @@ function medianOf({ samples }: Contender, name: string): number {
   return median(samples.flatMap((times) => (name in times ? Number(times[name]) : [])));
 }
 
-function rowOf(contender: Contender): string[] {
+function rowOf(contender: Contender, baselines: Contender[]): string[] {
   const seconds = (name: string): string => `${medianOf(contender, name).toFixed(2)} s`;
-  const ratio = (name: string): string =>
-    (medianOf(contender, name) / medianOf(contender.baseline ?? contender, name)).toFixed(2);
-  return [contender.name, seconds('wall'), ratio('wall'), seconds('cpu'), ratio('cpu'), seconds(TEST)];
+  const ratios = baselines.map((baseline) => (medianOf(contender, 'cpu') / medianOf(baseline, 'cpu')).toFixed(2));
+  return [contender.name, seconds('wall'), seconds('cpu'), ...ratios, seconds(TEST)];
 }
 
 /** What the vendor's plugin documents: run, cp, exec npx, exec cat, rm. The config gives it our viewport and no more. */

@@ -11,7 +11,7 @@ import { acquireEngine } from '../environment/test-engine.ts';
 import { BUNDLE } from '../project.ts';
 
 const SAVES = 9;
-/** An author's pause, in which the kept container gets the next run ready. */
+/** An author's pause between two saves. */
 const EDITING_MS = 4000;
 const STAGES = { 'rerun starts': 'Running again', 'test begins': 'shows a page', 'result is out': '1 passed' };
 const SPEC = `require('@playwright/test').test('shows a page', ({ page }) => page.setContent('up'));`;
