@@ -11,8 +11,5 @@ export function keepSwitch({ keep_warm, reuse_browser }: Pick<Settings, 'keep_wa
   if (!keep_warm) return [shown];
   if (!reuse_browser) return [{ ...shown, macro }];
   // The console hides a field until the control that it names is ticked, which a select never is.
-  return [
-    shown,
-    { ...fieldFor('keep_warm'), name: 'keep_warm', type: 'select', select_data: { 0: 'off' }, show_on_true: macro },
-  ];
+  return [shown, { ...fieldFor('keep_warm'), type: 'select', select_data: { 0: 'off' }, show_on_true: macro }];
 }

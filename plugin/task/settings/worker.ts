@@ -81,8 +81,6 @@ export const WORKER_SETTINGS = {
   }),
 } as const;
 
-const KEEP_LABEL = 'Keep the container';
-
 /** How runs share their worker. */
 export const CAPACITY_SETTINGS = {
   max_concurrent: integer(0, [0, 10_000], {
@@ -92,12 +90,12 @@ export const CAPACITY_SETTINGS = {
   }),
   reuse_browser: flag({
     macro: '_reuseBrowser_',
-    label: KEEP_LABEL,
+    label: 'Keep the container',
     help: 'Keeps the container, Playwright and Chromium between runs, for less CPU and about 350 MB while idle. Each run is still a first visit.',
   }),
   keep_warm: flag({
     macro: '_keepWarm_',
-    label: KEEP_LABEL,
+    label: 'Keep warm',
     help: 'Another name for reuse_browser. Either one keeps the container.',
   }),
   kept_memory_percent: integer(50, [1, 100], {

@@ -4,7 +4,7 @@ import { afterAll, beforeAll, vi } from 'vitest';
 import { PACKAGE_NAME, wizardAddress } from '../../../plugin/view/formats/addresses.ts';
 import type { RunRecord } from '../../../plugin/view/formats/run-record.ts';
 import { fieldFor } from '../../../plugin/wizard/field.ts';
-import { type FieldKey, STEPS } from '../../../plugin/wizard/steps.ts';
+import { type FieldKey, SSH_FIELDS, STEPS } from '../../../plugin/wizard/steps.ts';
 import { launchBrowser } from '../../../scripts/stand-in/browser.ts';
 import { DISCOVERY, Session } from './session.ts';
 
@@ -12,6 +12,8 @@ import { DISCOVERY, Session } from './session.ts';
 export const GROUPS = { servers: 2, firewalls: 4 } as const;
 
 const RIGHTS = { AR: 'agent_view', AW: 'agent_edit', LW: 'alert_edit', LM: 'alert_management', RR: 'report_view' };
+/** The fields that `wizard-step` adds to a step. */
+const DRAWN: Record<string, readonly FieldKey[]> = { 'Worker setup': SSH_FIELDS, 'Advanced setup': ['reuse_browser'] };
 const USERS = 'index.php?sec=gusuarios&sec2=godmode/users/';
 
 export type Typed = Partial<Record<FieldKey, string | boolean>>;
@@ -122,8 +124,10 @@ export function useRealConsole() {
 
       const all = { ...(process.env.PANDORA_IMAGE && { docker_image: process.env.PANDORA_IMAGE }), ...typed };
       await admin.get(`${DISCOVERY}&wiz=tasklist&disabled=1&task=${task}`);
-      for (const [index, { fields, remoteFields = [] }] of STEPS.entries()) {
-        const own = Object.entries(all).filter(([key]) => [...fields, ...remoteFields].includes(key as FieldKey));
+      for (const [index, { title, fields }] of STEPS.entries()) {
+        const own = Object.entries(all).filter(([key]) =>
+          [...fields, ...(DRAWN[title] ?? [])].includes(key as FieldKey),
+        );
         if (own.length > 0) await saveStep(admin, task, index + 1, Object.fromEntries(own));
       }
       await admin.get(`${DISCOVERY}&wiz=tasklist&enabled=1&task=${task}`);
