@@ -51,9 +51,9 @@ test.each(undone.map((habits, index) => [index, habits.length, habits] as const)
   },
 );
 
-const count = WIDE ? Object.keys(NOT_UNDONE).length : 1;
-const [notUndone = []] = mixtures(NOT_UNDONE, 1, { minLength: count, maxLength: count });
-const company = mixtures(UNDONE, count, { minLength: 0, maxLength: 4 });
+// Pasting is seen only as it happens. Unit tests cover the habits that show in the code.
+const notUndone = Object.entries(NOT_UNDONE).filter(([name]) => WIDE || name === 'pasting');
+const company = mixtures(UNDONE, notUndone.length, { minLength: 0, maxLength: 4 });
 
 test.each(notUndone.map(([name, [words, body]], index) => [name, words, body, company[index] ?? []] as const))(
   'after %s the next run starts cold, with the findings of a fresh container',

@@ -17,7 +17,7 @@ import { NO_SSHD, startSshd } from '../support/sshd.ts';
 const REUSE = { reuse_browser: 1 };
 
 /** The start of a test file: `tell` reports a value, and `processes` the ids of Playwright's worker and of its browser. */
-const PRELUDE = String.raw`
+const PRELUDE = `
   import { test, expect } from '@playwright/test';
   import fs from 'node:fs';
   const tell = (name, value) => test.info().annotations.push({ type: 'pandora.metric', description: name + '=' + value });

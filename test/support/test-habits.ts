@@ -97,7 +97,7 @@ export const NOT_UNDONE: Record<string, [words: string, body: string]> = {
   ],
   'a watcher of files': ['something running', `fs.watch('/usr', () => {}); return 'watching';`],
   'a picture outside the job': [
-    '/var/tmp/left.png',
+    '/var/tmp/',
     `const found = fs.existsSync('/var/tmp/left.png'); await page.screenshot({ path: '/var/tmp/left.png' }); return found;`,
   ],
   'a file in the image': [
@@ -105,8 +105,13 @@ export const NOT_UNDONE: Record<string, [words: string, body: string]> = {
     `const found = fs.existsSync('/pandora/left'); await fs.promises.writeFile('/pandora/left', ''); return found;`,
   ],
   'a file through a link': [
-    'link/left',
+    '/work/link',
     `fs.symlinkSync('/opt', 'link'); const found = fs.existsSync('link/left'); fs.createWriteStream('link/left').end(); return found;`,
+  ],
+  'a video outside the job': [
+    '/var/tmp/*',
+    `const found = fs.readdirSync('/var/tmp').length; const filmed = await browser.newContext({ recordVideo: { dir: '/var/tmp' } });
+    await filmed.newPage(); await filmed.close(); return found;`,
   ],
   'shared memory': [
     '/dev/shm/left',

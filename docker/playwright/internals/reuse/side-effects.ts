@@ -19,6 +19,9 @@ const PLAYWRIGHT_MARKER = 'DEPENDENCIES_VALIDATED';
 const KNOWN_CALL =
   /^(?:Playwright\.newRequest|BrowserType\.launch|Browser\.(?:newContext|newBrowserCDPSession|close)|LocalUtils\.\w+|\w+\.(?:updateSubscription|__waitInfo__|waitForEventInfo))$/;
 
+/** An argument of a program that the main process may start: a worker, a browser, or the check of a browser's libraries. */
+const KNOWN_PROGRAM = /\/spare-worker\.cjs$|^--?[a-z-]+-pipe$|^ldd$/;
+
 /** The keys that paste, with any modifier. */
 const PASTE_KEY = /(?:^|\+)(?:(?:Key)?V|Insert|Paste)$/i;
 
@@ -54,7 +57,7 @@ export class SideEffects {
   watchPrograms(): void {
     before(ChildProcess.prototype, 'spawn', ([options]) => {
       const { args } = options as { args: string[] };
-      if (!args.some((arg) => /\/spare-worker\.cjs$|^--remote-debugging-pipe$/.test(arg)))
+      if (!args.some((arg) => KNOWN_PROGRAM.test(arg)))
         this.obstacle ??= 'the config starts a program, such as a webServer';
     });
   }
@@ -109,9 +112,9 @@ export class SideEffects {
     for (const given of changed) {
       if (typeof given !== 'string' && !(given instanceof URL) && !Buffer.isBuffer(given)) continue;
       const path = resolve(given instanceof URL ? fileURLToPath(given) : String(given));
-      const changesNothing =
-        path === '/dev/null' || basename(path) === PLAYWRIGHT_MARKER || (/^mkdir/.test(name) && fs.existsSync(path));
-      if (!changesNothing) this.#written.add(name.startsWith('mkdtemp') ? `${path}XXXXXX` : path);
+      if (path === '/dev/null' || basename(path) === PLAYWRIGHT_MARKER) continue;
+      // Playwright makes sure of a folder before the browser or ffmpeg writes into it, which we cannot see.
+      this.#written.add(/^mkdir/.test(name) ? `${path}/*` : /^mkdtemp/.test(name) ? `${path}*` : path);
     }
   }
 }
