@@ -1,8 +1,9 @@
 import { existsSync, lstatSync, mkdirSync, readdirSync, symlinkSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { basename, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { inheritTrust } from '../network/trust.ts';
 import { projectEnvironment } from '../project/environment.ts';
+import { IMAGE_CACHE } from '../protocol/image-cache.ts';
 import { JOB, type JobSpec } from '../protocol/job-spec.ts';
 
 /** Where and with which variables Playwright starts. */
@@ -11,14 +12,12 @@ export interface Launch {
   env: NodeJS.ProcessEnv;
 }
 
-/** The part of a spec that decides the launch. */
-export type LaunchSpec = Pick<JobSpec, 'modules' | 'cwd' | 'env'>;
-
 /** Gives the test a home and a temporary folder inside the job's own, so that all it leaves goes with that folder. */
-export function prepareLaunch(dir: string, spec: LaunchSpec): Launch {
+export function prepareLaunch(dir: string, spec: Pick<JobSpec, 'modules' | 'cwd' | 'env'>): Launch {
   const [cwd, HOME, TMPDIR] = [join(dir, spec.cwd), join(dir, 'home'), join(dir, 'tmp')];
   for (const folder of [cwd, HOME, TMPDIR, join(dir, JOB.out)]) mkdirSync(folder, { recursive: true });
   inheritTrust(HOME);
+  linkFontIndex(HOME);
   const modules = join(dir, 'node_modules');
   if (!lstatSync(modules, { throwIfNoEntry: false })) linkModules(modules, spec.modules, join(dir, JOB.package));
   const env = {
@@ -30,6 +29,14 @@ export function prepareLaunch(dir: string, spec: LaunchSpec): Launch {
     ...spec.env,
   };
   return { cwd, env: projectEnvironment(dir, cwd, env) };
+}
+
+/** Without an index, each browser reads all of the image's fonts as it starts. */
+function linkFontIndex(home: string): void {
+  const link = join(home, '.cache/fontconfig');
+  if (!existsSync(IMAGE_CACHE.fonts) || existsSync(link)) return;
+  mkdirSync(dirname(link), { recursive: true });
+  symlinkSync(IMAGE_CACHE.fonts, link);
 }
 
 /** Fills the job's own `node_modules` with links to the image's packages, and to ours. */

@@ -19,7 +19,17 @@ export function pastedPlanner({ text }: PastedTest, request: PlanRequest): Plann
 }
 
 /** Its tests run one at a time, so that none slows another. */
-function pastedJob(text: string, { image, options, env, args = [], forwards, network }: PlanRequest): PlannedJob {
+export function pastedJob(
+  text: string,
+  {
+    image,
+    options,
+    env,
+    args = [],
+    forwards,
+    network,
+  }: Pick<PlanRequest, 'image' | 'options' | 'env' | 'args' | 'forwards' | 'network'>,
+): PlannedJob {
   const overrides = { ...options.overrides, testMatch: PASTED_TEST, workers: 1 };
   return {
     label: PASTED_TEST,

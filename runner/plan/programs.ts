@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { CONTAINER_CODE } from 'container-code';
 import { JOB } from '../../docker/protocol/job-spec.ts';
 import type { JobFile } from '../source/job-file.ts';
@@ -7,6 +8,13 @@ export function program(name: string, folder = ''): { path: string; content: str
   const content = CONTAINER_CODE[name];
   if (content === undefined) throw new Error(`The build has no program ${name}.`);
   return { path: folder ? `${folder}/${name}` : name, content };
+}
+
+/** Changes with any of our programs. */
+export function programsDigest(): string {
+  const hash = createHash('sha256');
+  for (const code of Object.values(CONTAINER_CODE)) hash.update(code);
+  return hash.digest('hex');
 }
 
 /** The programs in every job's folder. */

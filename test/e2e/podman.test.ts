@@ -1,6 +1,6 @@
 import { beforeAll, describe, expect, test } from 'vitest';
 import { currentHost } from '../../scripts/environment/docker.ts';
-import { CONTRACT_IMAGE } from '../support/engine.ts';
+import { CONTRACT_IMAGE, containersOf, waitFor } from '../support/engine.ts';
 import { testEngineContract } from '../support/engine-contract.ts';
 import { monitor } from '../support/monitor.ts';
 import { besidePodman, NO_PODMAN, type Podman, startPodman } from '../support/podman.ts';
@@ -19,10 +19,19 @@ describe.skipIf(NO_PODMAN)('Podman', () => {
 
   testEngineContract(() => ({ host: podman.host, product: 'Podman' }));
 
-  test('it is found at its usual socket, runs a task, and keeps nothing', async () => {
+  test("it is found at its usual socket, runs a task, and keeps nothing but the image's cache", async () => {
+    await podman.docker('volume', 'prune', '--force');
     const run = await monitor(sampleTask(), { ...SAMPLE_SETTINGS, docker_image: CONTRACT_IMAGE }, besidePodman(podman));
     expectSampleVerdicts(run);
     expectSampleMetrics(run);
-    expect([infoOf(run), await podman.docker('ps', '--all', '--quiet')]).toEqual(['', '']);
+    expect([infoOf(run), await containersOf(run.task, podman.docker)]).toEqual(['', []]);
+    await waitFor('the cache', async () => (await podman.docker('ps', '--all', '--quiet')) === '', 300_000);
+    expect(await podman.docker('volume', 'ls', '--quiet')).toMatch(/^pandora_playwright_cache_\w+$/);
+    const cached = `test('t', () => {
+      expect(require('fs').readdirSync('/pandora/cache')).toEqual(['bytecode', 'fonts']);
+      expect(() => require('fs').writeFileSync('/pandora/cache/left', '')).toThrow('EROFS');
+    });`;
+    const next = await monitor(cached, { docker_image: CONTRACT_IMAGE }, besidePodman(podman));
+    expect(next.agent('t').module('Global status'), next.info).toMatchObject({ data: 1, description: 'OK' });
   });
 });

@@ -1,5 +1,5 @@
-import { expect, test } from 'vitest';
-import { deriveImage } from '../support/engine.ts';
+import { expect, onTestFinished, test } from 'vitest';
+import { CONTRACT_IMAGE, deriveImage, docker, waitFor } from '../support/engine.ts';
 import { monitor } from '../support/monitor.ts';
 
 /** Loaded into each Node process. It notes every script that is given cached code, and whether V8 took that. */
@@ -43,4 +43,42 @@ test('the first worker is the one started ahead, and every process loads Playwri
     'spare-worker',
   ]);
   expect(cached).not.toContain('rejected');
+});
+
+test('an image with no cache of ours gets one in the background, which runs can only read and which expires', async () => {
+  const docker_image = await deriveImage(`cat >/spy.cjs <<'SPY'${SPY}\nSPY`, {
+    from: CONTRACT_IMAGE,
+    changes: ['ENV NODE_OPTIONS="$NODE_OPTIONS --require /spy.cjs"', 'USER 1234'],
+  });
+  const image = await docker('inspect', docker_image);
+  const expired = await docker(
+    'volume',
+    'create',
+    '--label=pandora_playwright.task=x',
+    '--label=pandora_playwright.lifetime=1',
+  );
+  const spec = `import { test } from '@playwright/test';
+    import fs from 'node:fs';
+    test('t', () => {
+      const metric = (name, value) => test.info().annotations.push({ type: 'pandora.metric', description: name + '=' + value });
+      metric('cached', fs.existsSync('/tmp/cached') ? fs.readFileSync('/tmp/cached', 'utf8') : 'nothing');
+      metric('mount', /\\/pandora\\/cache \\S+ (\\w+)/.exec(fs.readFileSync('/proc/mounts', 'utf8'))?.[1] ?? 'none');
+      metric('fonts', fs.existsSync(process.env.HOME + '/.cache/fontconfig/CACHEDIR.TAG') ? 'indexed' : 'not indexed');
+    });`;
+  const run = async () => {
+    const { agent, stderr } = await monitor(spec, { docker_image }, { args: ['-v'] });
+    const prepares = /docker create .*--name (pandora_playwright_cache_\w+)/.exec(stderr)?.[1];
+    return { prepares, found: ['cached', 'mount', 'fonts'].map((name) => agent('t').value(name)) };
+  };
+
+  const { prepares: volume = '', found } = await run();
+  onTestFinished(async () => void (await docker('volume', 'rm', '--force', volume)));
+  expect(found).toEqual(['nothing', 'none', 'not indexed']);
+  await waitFor('the cache', async () => !(await docker('ps', '--all', '--quiet', `--filter=name=${volume}`)), 300_000);
+
+  const both = /^(?!.*rejected)(?=.*launcher.cjs took coreBundle)(?=.*spare-worker.cjs took coreBundle)/;
+  expect(await run()).toEqual({ prepares: undefined, found: [expect.stringMatching(both), 'ro', 'indexed'] });
+  const volumes = await docker('volume', 'ls', '--quiet', '--filter=label=pandora_playwright.task');
+  expect([volumes.includes(volume), volumes.includes(expired)]).toEqual([true, false]);
+  expect(await docker('inspect', docker_image)).toBe(image);
 });

@@ -30,7 +30,11 @@ describe.each([
   });
   beforeAll(() => podman.addImage(CONTRACT_IMAGE));
   beforeEach(() =>
-    onTestFinished(async () => expect(await podman.docker('ps', '--all', '--format={{.Names}}')).toBe('')),
+    onTestFinished(async () => {
+      // The container that fills an image's cache ends by itself.
+      const names = await podman.docker('ps', '--all', '--format={{.Names}}');
+      expect(names.replace(/pandora_playwright_cache_\w+\n?/g, '')).toBe('');
+    }),
   );
 
   // Without root, limits need cgroup v2.
@@ -125,15 +129,18 @@ describe.each([
     const runAs = async (task: string, settings = {}) => {
       const ran = await monitorFolder(project, task, onIt({ global_timeout: 120, ...settings }), options);
       expect(statuses(ran), ran.info).toEqual({ 'a.spec.js > t': 1 });
-      return ran.stderr.match(/docker start /g)?.length ?? 0;
+      return (
+        (ran.stderr.match(/docker start /g)?.length ?? 0) -
+        (ran.stderr.match(/prepare\.cjs.*\n.*docker cp /g)?.length ?? 0)
+      );
     };
     const [one, other] = await Promise.all([runAs('one'), runAs('other')]);
     expect(one + other).toBe(3);
     expect([await runAs('one', { keep_warm: true }), await runAs('one', { keep_warm: true })]).toEqual([1, 0]);
     await podman.docker('rm', '--force', '--volumes', ...(await containersOf('one', podman.docker)));
     const installs = await podman.docker('images', '--quiet', '--filter=label=pandora_playwright.install');
-    await podman.docker('rmi', ...new Set(installs.split('\n')));
-    expect(await podman.docker('volume', 'ls', '--quiet')).toBe('');
+    await podman.docker('rmi', '--force', ...new Set(installs.split('\n')));
+    expect(await podman.docker('volume', 'ls', '--quiet')).toMatch(/^(?:pandora_playwright_cache_\w+\n?)*$/);
   });
 
   test.skipIf(dropsLimits)('a test that goes over its memory is a fault, and no outage', async () => {

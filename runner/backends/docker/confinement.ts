@@ -1,4 +1,5 @@
-import type { ContainerCreateOptions, HostConfig } from 'dockerode';
+import type { ContainerCreateOptions, HostConfig, MountSettings } from 'dockerode';
+import { IMAGE_CACHE } from '../../../docker/protocol/image-cache.ts';
 import { Fault } from '../../fault.ts';
 import type { Engine } from './engine.ts';
 
@@ -6,6 +7,8 @@ export interface Confinement {
   memoryLimitMb: number;
   /** A Docker network to join; empty for the engine's default. */
   network: string;
+  /** The volume that was prepared for the image. */
+  cache?: MountSettings;
 }
 
 /** Where a job's folder is in its container. */
@@ -20,13 +23,14 @@ export const SHARED_MEMORY_BYTES = 512 * 1024 * 1024;
 export function confined(
   image: string,
   args: string[],
-  { memoryLimitMb, network }: Confinement,
+  { memoryLimitMb, network, cache }: Confinement,
 ): ContainerCreateOptions {
   const memoryBytes = memoryLimitMb * 1024 * 1024;
   return {
     Image: image,
     Entrypoint: ['node'],
     Cmd: args,
+    Env: cache && [`NODE_COMPILE_CACHE=${IMAGE_CACHE.bytecode}`],
     Healthcheck: { Test: ['NONE'] },
     // Podman's forced removal waits this long for the program to end. Its default of 10 s would outlast our clean-up.
     StopTimeout: 1,
@@ -46,6 +50,7 @@ export function confined(
       // The output is not masked yet, and must not reach the worker's disk or its log collector.
       LogConfig: { Type: 'none', Config: {} },
       NetworkMode: network || undefined,
+      Mounts: cache && [cache],
     } as HostConfig,
   };
 }

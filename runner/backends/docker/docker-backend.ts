@@ -4,6 +4,7 @@ import type { Backend } from '../backend.ts';
 import { type EngineSettings, EngineWorker } from './engine-worker.ts';
 import { runFresh } from './fresh-container.ts';
 import { handIn } from './hand-in.ts';
+import { findCache, mountOf, prepareCache } from './image-cache.ts';
 import type { Dependencies } from './install/dependencies.ts';
 import { type KeepOptions, KeptContainers, releaseKept } from './kept-container.ts';
 
@@ -13,10 +14,17 @@ export function dockerBackend(settings: EngineSettings, keep: KeepOptions | unde
   const { container } = settings;
   const { task } = container;
   let dependencies: Dependencies | undefined;
-  const run: Backend['run'] = (job, session) =>
-    keep
-      ? new KeptContainers(worker.engine, { ...container, ...keep }).run(job, session)
-      : runFresh(worker.engine, container, job, session);
+  const run: Backend['run'] = async (job, session) => {
+    const { engine } = worker;
+    const cache = await findCache(engine, job.image, session.deadline.signal);
+    const options = { ...container, cache: cache?.exists ? mountOf(cache, 'read') : undefined };
+    const exit = await (keep
+      ? new KeptContainers(engine, { ...options, ...keep }).run(job, session)
+      : runFresh(engine, options, job, session));
+    // Only a scheduled run leaves anything going on behind it.
+    if (cache && !cache.exists && !container.urgent) await prepareCache(engine, cache, session.deadline.signal);
+    return exit;
+  };
   return {
     width: worker.width,
     connect: () => worker.connect(),

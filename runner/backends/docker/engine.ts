@@ -16,6 +16,12 @@ export interface EngineInfo {
   SystemTime: string;
 }
 
+export interface Volume {
+  Name: string;
+  Labels: Record<string, string>;
+  CreatedAt: string;
+}
+
 /** Podman sorts a listing only when it is given a limit. */
 const NO_LIMIT = 1_000_000;
 
@@ -180,6 +186,24 @@ export class Engine extends Connection {
     return this.request(`network inspect ${network}`, signal, (docker) =>
       docker.getNetwork(encodeURIComponent(network)).inspect(),
     ).catch(unlessMissing);
+  }
+
+  /** Having one of that name already is success. */
+  async createVolume(Name: string, Labels: Record<string, string>, signal: AbortSignal): Promise<void> {
+    await this.request(`volume create ${Name}`, signal, (docker, abortSignal) =>
+      docker.createVolume({ Name, Labels, abortSignal }),
+    );
+  }
+
+  async listVolumes(label: string, signal: AbortSignal): Promise<Volume[]> {
+    const { Volumes } = await this.request(`volume ls --filter label=${label}`, signal, (docker, abortSignal) =>
+      docker.listVolumes({ filters: { label: [label] }, abortSignal }),
+    );
+    return (Volumes ?? []) as unknown as Volume[];
+  }
+
+  async removeVolume(name: string, signal: AbortSignal): Promise<void> {
+    await this.request(`volume rm ${name}`, signal, (docker) => docker.getVolume(name).remove());
   }
 
   #missingImage(image: string, cause?: unknown): Fault {

@@ -1,11 +1,10 @@
 import { createHash, randomUUID } from 'node:crypto';
-import { CONTAINER_CODE } from 'container-code';
 import type { ContainerCreateOptions } from 'dockerode';
 import { DELIVERY_NOTE, JOB_DELIVERED, KEEPER_PROGRAM, type Reuse } from '../../../docker/protocol/keeper.ts';
 import type { Deadline } from '../../deadline.ts';
 import { IMAGE_MODULES } from '../../image.ts';
 import { folderOf, type Job } from '../../plan/job.ts';
-import { program } from '../../plan/programs.ts';
+import { program, programsDigest } from '../../plan/programs.ts';
 import type { JobFile } from '../../source/job-file.ts';
 import { archive } from '../archive.ts';
 import type { Exit, Session } from '../backend.ts';
@@ -128,9 +127,9 @@ export class KeptContainers {
   }
 
   #identityOf(imageId: string): string {
-    const hash = createHash('sha256').update(JSON.stringify([imageId, this.#options]));
-    for (const code of Object.values(CONTAINER_CODE)) hash.update(code);
-    return hash.digest('hex').slice(0, 16);
+    // A container is not replaced for the sake of a cache that was made after it had started.
+    const made = [imageId, programsDigest(), { ...this.#options, cache: undefined }];
+    return createHash('sha256').update(JSON.stringify(made)).digest('hex').slice(0, 16);
   }
 }
 

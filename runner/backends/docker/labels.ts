@@ -28,7 +28,7 @@ export const LABEL = {
 const LONGEST_LIFETIME_SECONDS = 3700;
 
 /** `run` holds or awaits a place in the engine's queue. The others hold none. */
-export type Role = 'run' | 'kept' | 'install' | 'swarm';
+export type Role = 'run' | 'kept' | 'install' | 'swarm' | 'cache';
 
 export function labelsFor(task: string, role: Role, lifetimeMs: number): Record<string, string> {
   return {
