@@ -8,7 +8,9 @@ import { infoOf } from '../support/stalls.ts';
 
 test('the oldest supported Playwright gives every verdict and metric, with no warning', async () => {
   const docker_image = await playwrightImage(docker, `${OLDEST_PLAYWRIGHT}.2`);
-  const run = await monitor(sampleTask(), { ...SAMPLE_SETTINGS, docker_image });
+  // A task with a secret gets only the screenshots that our hook took.
+  const secrets = 'KEY=n0t-on-any-page';
+  const run = await monitor(sampleTask(), { ...SAMPLE_SETTINGS, docker_image, secrets });
   expectSampleVerdicts(run);
   expectSampleMetrics(run);
   expect(infoOf(run)).toBe('');

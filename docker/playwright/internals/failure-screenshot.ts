@@ -1,6 +1,7 @@
 /**
  * Playwright still decides when a screenshot is due, and attaches it; we take it. This needs its own screenshots to be
- * internal calls with `caret: 'initial'`, and their files to be called `test-failed-N.png`.
+ * calls with `caret: 'initial'` that are internal or, in older versions, have a timeout of 5 s, and their files
+ * to be called `test-failed-N.png`.
  */
 
 import { readFileSync, writeFileSync } from 'node:fs';
@@ -61,7 +62,8 @@ export function takeFailureScreenshots(keepsErrorContext: boolean): void {
 
 /** A step's picture is ours, and has a `scale`. */
 const intercept: Interceptor = ({ page, method, params, internal }, proceed) => {
-  if (!page || !internal || method !== 'screenshot' || params.caret !== 'initial' || params.scale) return proceed();
+  const isPlaywrights = params.caret === 'initial' && !params.scale && (internal || params.timeout === 5000);
+  if (!page || method !== 'screenshot' || !isPlaywrights) return proceed();
   // Secrets are looked for only in the viewport.
   if (concealer()) params.fullPage = false;
   return screenshot(page, proceed);

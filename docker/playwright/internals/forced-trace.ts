@@ -31,8 +31,11 @@ export function traceTests(ids: readonly string[], withFrames: boolean): void {
     };
   });
   // A context takes one trace at a time. Ours must give way to a test's own, which would otherwise fail because of it.
-  onCall(({ target, method, internal }, proceed) => {
-    if (!forced || internal || method !== 'tracingStart') return proceed();
+  const started = new WeakSet<object>();
+  onCall(({ target, method }, proceed) => {
+    if (method === 'tracingStop') started.delete(target);
+    if (!forced || method !== 'tracingStart') return proceed();
+    if (!started.has(target)) return proceed().finally(() => started.add(target));
     forced._options = undefined;
     return unnoticed(target, () => (target as Tracing).stop()).then(proceed);
   });
