@@ -49,6 +49,8 @@ export async function runJob(dir: string, { output, stop, network, start }: JobC
     const args = [...files, ...spec.args];
     relay.begin(launch, args, { controlUrl: spec.network?.controlUrl, proxy, clock });
     await playwright.run(args, (frame) => {
+      // What counts is where a test was when it was stopped, and not the teardown that follows.
+      if (clock.interrupted && frame.type === 'where') return;
       clock.see(frame);
       relay.pass(frame);
     });

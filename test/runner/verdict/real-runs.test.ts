@@ -150,7 +150,7 @@ const UNLIKE: [config: string, file?: string][] = [
   ],
   [
     `const { test } = require('@playwright/test'), { info } = test;
-    test.info = () => Object.create(info(), { _timeoutManager: {}, _tracing: {} });`,
+    test.info = () => Object.create(info(), { _timeoutManager: {}, _tracing: { value: Object.create(info()._tracing, { startIfNeeded: {} }) } });`,
   ],
   [
     '',
@@ -174,7 +174,7 @@ test('each hook that does not take hold costs a warning, and no verdict', async 
       ]),
     ),
   });
-  expect(run.tests.map(({ verdict }) => verdict)).toEqual(UNLIKE.map(() => 'passed'));
+  expect(run.tests.map(({ verdict, error }) => error ?? verdict)).toEqual(UNLIKE.map(() => 'passed'));
   expect(run.warnings).toEqual(Object.values(HOOKS).map((consequence) => expect.stringContaining(consequence)));
 });
 
