@@ -144,10 +144,7 @@ test('a webServer that dies is named, with its last words', async () => {
 const UNLIKE: [config: string, file?: string][] = [
   [`const { send } = process; Object.defineProperty(process, 'send', { get: () => send, set() {} });`],
   ['delete process.stdout.write;'],
-  [
-    `const { _connection: it } = require('playwright-core');
-    it.sendMessageToServer = it.sendMessageToServer; delete Object.getPrototypeOf(it).sendMessageToServer;`,
-  ],
+  [`require('playwright-core')._connection.sendMessageToServer = undefined;`],
   [
     `const { test } = require('@playwright/test'), { info } = test;
     test.info = () => Object.create(info(), { _timeoutManager: {}, _tracing: { value: Object.create(info()._tracing, { startIfNeeded: {} }) } });`,
