@@ -90,10 +90,7 @@ export async function run(argv: readonly string[]): Promise<ExitCode> {
 }
 
 function works(chain: Promise<void>): Promise<boolean> {
-  return chain.then(
-    () => true,
-    () => false,
-  );
+  return chain.then(() => true).catch(() => false);
 }
 
 function checkTask({ fault, settings }: Task, tryLink: TryLink): Promise<void> {

@@ -3,6 +3,10 @@ import { HelpShown, UsageError } from '../exit-code.ts';
 import { print } from '../print.ts';
 import { VERSION } from '../version.ts';
 
+/** A flag that takes one value, and one that may be given several times. */
+export const VALUE = { type: 'string', requiresArg: true } as const;
+export const VALUES = { ...VALUE, array: true } as const;
+
 /** A strict yargs parser that guesses no numbers and never exits or prints by itself. Finish it with `parse`. */
 export function commandLine(usage: string): Argv {
   return yargs()

@@ -2,15 +2,15 @@ import { describeProject, listedProject } from '../../runner/analysis/discover/d
 import { discover } from '../../runner/analysis/discover/discover.ts';
 import { MAX_SHARDS, planRuns, selectProjects } from '../../runner/analysis/discover/plan.ts';
 import { EXIT, type ExitCode, UsageError } from '../exit-code.ts';
-import { parse } from './command-line.ts';
+import { parse, VALUE, VALUES } from './command-line.ts';
 import { folderOf, passCommandLine, printJson, printLines } from './static-pass.ts';
 
 export async function run(argv: readonly string[]): Promise<ExitCode> {
   const args = parse(
     passCommandLine('list', 'Shows the Playwright projects of a folder, and their test files.').options({
-      shards: { type: 'string', requiresArg: true, describe: 'Show the containers of a run with this many shards' },
-      file: { type: 'string', array: true, requiresArg: true, describe: 'Show the containers of a run of this file' },
-      'project-dir': { type: 'string', array: true, requiresArg: true, describe: 'Show only this project' },
+      shards: { ...VALUE, describe: 'Show the containers of a run with this many shards' },
+      file: { ...VALUES, describe: 'Show the containers of a run of this file' },
+      'project-dir': { ...VALUES, describe: 'Show only this project' },
     }),
     argv,
   );

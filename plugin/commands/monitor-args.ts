@@ -2,7 +2,7 @@ import type { ArgumentsCamelCase, InferredOptionTypes } from 'yargs';
 import { UsageError } from '../exit-code.ts';
 import { REPLY_BY } from '../outputs/hand-over/start.ts';
 import { TENTACLE_OPTIONS } from '../outputs/tentacle/tentacle-options.ts';
-import { commandLine, parse } from './command-line.ts';
+import { commandLine, parse, VALUE } from './command-line.ts';
 import { SELECTION_OPTIONS } from './project-options.ts';
 import { TASK_OPTIONS } from './task-options.ts';
 
@@ -14,8 +14,6 @@ const USAGE = `Runs a Playwright test in Docker and reports it to Pandora FMS.
   $0 list | detect | audit DIR           read a project without running it
 
 Each command has its own --help.`;
-
-const VALUE = { type: 'string', requiresArg: true } as const;
 
 const OPTIONS = {
   ...TASK_OPTIONS,

@@ -1,11 +1,10 @@
+import type { InferredOptionTypes } from 'yargs';
 import type { Forward } from '../../docker/protocol/job-spec.ts';
 import { PACKAGE_MANAGERS } from '../../runner/analysis/discover/project.ts';
 import type { PlanFlags } from '../../runner/plan/plan.ts';
 import { UsageError } from '../exit-code.ts';
 import type { WrittenEntry } from '../task/task-json.ts';
-
-const VALUE = { type: 'string', requiresArg: true } as const;
-const VALUES = { ...VALUE, array: true } as const;
+import { VALUE, VALUES } from './command-line.ts';
 
 /** Which tests of a project folder run, and in how many containers. */
 export const SELECTION_OPTIONS = {
@@ -25,17 +24,7 @@ export const PROJECT_OPTIONS = {
   serve: { type: 'boolean', describe: 'Start the detected dev server when the config has no webServer' },
 } as const;
 
-interface ProjectArgs {
-  file?: string[];
-  'project-dir'?: string[];
-  shards?: string;
-  'package-manager'?: string;
-  'install-flags'?: string;
-  env?: string[];
-  network?: string;
-  'localhost-proxy'?: string[];
-  serve?: boolean;
-}
+type ProjectArgs = Partial<InferredOptionTypes<typeof PROJECT_OPTIONS>>;
 
 /** The settings that the flags stand for. */
 export function projectSettings(args: ProjectArgs): WrittenEntry[] {

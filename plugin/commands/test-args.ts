@@ -3,15 +3,13 @@ import type { ArgumentsCamelCase, InferredOptionTypes } from 'yargs';
 import { isWithin } from '../../runner/analysis/source/source-tree.ts';
 import { UsageError } from '../exit-code.ts';
 import { checkPlaywrightArgs, firstFilter } from '../loop/playwright-args.ts';
-import { commandLine, parse } from './command-line.ts';
+import { commandLine, parse, VALUE } from './command-line.ts';
 import { PROJECT_OPTIONS } from './project-options.ts';
 import { TASK_OPTIONS } from './task-options.ts';
 
 const USAGE = `$0 test PATH [options] [-- playwright arguments]
 
 Runs a test file or a project folder, and shows what Pandora would get.`;
-
-const VALUE = { type: 'string', requiresArg: true } as const;
 
 const OPTIONS = {
   ...TASK_OPTIONS,

@@ -1,5 +1,5 @@
 /** Runs the editor's draft once. It tells Pandora nothing, remembers nothing, and reports to the editor alone. */
-import { chmodSync, existsSync, lstatSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, existsSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Redactor } from '../../docker/protocol/redactor/redactor.ts';
 import type { Observer } from '../../runner/harvest/observations.ts';
@@ -8,6 +8,7 @@ import { measure, type Run } from '../measure.ts';
 import { recallBaselines } from '../memory/baselines.ts';
 import { noMemory } from '../memory/memory.ts';
 import { discoveryJson } from '../outputs/discovery-json.ts';
+import { removeOlder } from '../outputs/evidence/draft.ts';
 import { openStoreFolder } from '../outputs/evidence/run-store.ts';
 import { reply } from '../outputs/hand-over/start.ts';
 import { faultFindings, testFindings } from '../report/findings.ts';
@@ -36,7 +37,7 @@ export async function runTrial(args: MonitorArgs, draft: Task, macro: string): P
   const scope = scopeFor(task, processDeadline(task.settings.run_timeout));
 
   using folder = openStoreFolder(task.roots.debug, TRIALS_FOLDER);
-  removeOlder(folder.path);
+  removeOlder(folder.path, KEPT_MS, (name) => name.includes('.json'));
   const live = new LiveSteps(scope.redactor);
   let written = { at: 0, changes: 0 };
   const write = (more: Partial<TrialProgress> = {}): void => {
@@ -119,12 +120,5 @@ function resultsOf({ verdicts, endedAtMs: at }: Run, live: LiveSteps): TrialResu
 function removeMacroFiles({ conf, test, cronFile, groupFile, trialFile, field = [], spool = '' }: MonitorArgs): void {
   for (const path of [conf, test, cronFile, groupFile, trialFile, ...field.map((pair) => pair.replace(/^\w+=/, ''))]) {
     if (path?.endsWith('.macro') && dirname(path) === join(spool, 'discovery', 'tmp')) rmSync(path, { force: true });
-  }
-}
-
-function removeOlder(folder: string): void {
-  for (const name of readdirSync(folder).filter((file) => file.includes('.json'))) {
-    const changedMs = lstatSync(join(folder, name), { throwIfNoEntry: false })?.mtimeMs ?? Date.now();
-    if (Date.now() - changedMs > KEPT_MS) rmSync(join(folder, name), { force: true });
   }
 }

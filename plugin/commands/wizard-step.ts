@@ -9,21 +9,20 @@ import type { Field } from '../view/formats/task-form.ts';
 import { fieldFor } from '../wizard/field.ts';
 import { keepSwitch } from '../wizard/keep-switch.ts';
 import { type FieldKey, LOCATION_SSH_FIELDS, SSH_FIELDS } from '../wizard/steps.ts';
-import { commandLine, parse } from './command-line.ts';
+import { commandLine, parse, VALUE } from './command-line.ts';
 
 /** The console runs this to draw fields that depend on saved ones. On its own it can only hide one behind a checkbox. */
 export async function run(argv: readonly string[]): Promise<ExitCode> {
   const usage = `$0 wizard-step --worker-mode-file FILE | --keep-warm-file FILE
 
 Prints the wizard's SSH fields, or its switch for a kept container, for Pandora's console.`;
-  const file = { type: 'string', requiresArg: true } as const;
   const args = parse(
     commandLine(usage)
       .options({
-        'worker-mode-file': { ...file, describe: 'A file that holds the saved worker mode' },
-        'locations-file': { ...file, describe: 'A file that holds the saved locations' },
-        'keep-warm-file': { ...file, describe: 'A file that holds the saved keep_warm' },
-        'reuse-browser-file': { ...file, describe: 'A file that holds the saved reuse_browser' },
+        'worker-mode-file': { ...VALUE, describe: 'A file that holds the saved worker mode' },
+        'locations-file': { ...VALUE, describe: 'A file that holds the saved locations' },
+        'keep-warm-file': { ...VALUE, describe: 'A file that holds the saved keep_warm' },
+        'reuse-browser-file': { ...VALUE, describe: 'A file that holds the saved reuse_browser' },
       })
       .check(
         (given) => Boolean(given.workerModeFile ?? given.keepWarmFile) || 'Missing required argument: worker-mode-file',

@@ -58,14 +58,6 @@ export function metricModules(
 export function splitAssignment(text: string): [name: string, value: string] {
   const at = text.indexOf('=');
   if (at < 0) return ['', ''];
-  return [
-    cut(
-      text
-        .slice(0, at)
-        .replace(/[\n\t]+/g, ' ')
-        .trim(),
-      MAX_NAME_BYTES,
-    ),
-    text.slice(at + 1).trim(),
-  ];
+  const name = text.slice(0, at).replace(/[\n\t]+/g, ' ');
+  return [cut(name.trim(), MAX_NAME_BYTES), text.slice(at + 1).trim()];
 }

@@ -47,7 +47,7 @@ export function nextRecording(before: AgentMemory, test: TestOutcome, run: ThisR
  * The run after a failure has a trace, and then one run an hour. Tracing every run would add to the load of an outage,
  * and could keep a test that is close to its timeout down.
  */
-export function isTraced(agent: AgentMemory, beganAtMs: number): boolean {
+function isTraced(agent: AgentMemory, beganAtMs: number): boolean {
   const { tracedAtMs = 0 } = agent.recording ?? {};
   return isDown(agent) && !isRecent(tracedAtMs, beganAtMs);
 }

@@ -27,7 +27,7 @@ export interface Streak {
 }
 
 /** What a record gives up to keep to its size, the least missed first. */
-const ECONOMIES: readonly ((record: RunRecord) => Partial<RunRecord>)[] = [
+const SHORTENINGS: readonly ((record: RunRecord) => Partial<RunRecord>)[] = [
   ({ error }) => ({ error: error && cut(error, 2000) }),
   ({ metrics }) => ({ metrics: metrics && Object.fromEntries(Object.entries(metrics).filter(isBrief).slice(0, 20)) }),
   () => ({ metrics: undefined }),
@@ -71,7 +71,7 @@ function continued(
 
 function fitted(whole: RunRecord): RunRecord {
   let record = whole;
-  for (const economy of ECONOMIES) if (!fits(record)) record = { ...record, ...economy(record), cut: true };
+  for (const shorten of SHORTENINGS) if (!fits(record)) record = { ...record, ...shorten(record), cut: true };
 
   // The phases go from the end, but the one that ended the run is what the record is read for.
   const blamed = record.phases.find(({ name, status }) => status === 'failed' && name === record.step);

@@ -23,7 +23,8 @@ const SYNTAX: Partial<Record<ReturnType<typeof printParseErrorCode>, string>> = 
  */
 export function parseTaskJson(text: string): { entries: WrittenEntry[]; problem?: string } {
   const errors: ParseError[] = [];
-  const root = parseNested(text, errors);
+  // Thousands of nested brackets overflow the parser's stack, and are no task either way.
+  const root = tryOr(() => parseTree(text, errors, { allowTrailingComma: true }), undefined);
   const properties = root?.type === 'object' ? (root.children ?? []) : [];
   const entries = properties.flatMap(({ children: [key, value] = [] }): WrittenEntry[] =>
     key && value ? [[String(key.value), written(value, text)]] : [],
@@ -41,11 +42,6 @@ export function parseTaskJson(text: string): { entries: WrittenEntry[]; problem?
 function written(node: Node, text: string): unknown {
   if (node.type === 'number') return text.slice(node.offset, node.offset + node.length);
   return node.children?.map((item) => item.value ?? {}) ?? node.value;
-}
-
-/** Thousands of nested brackets overflow the parser's stack, and are no task either way. */
-function parseNested(text: string, errors: ParseError[]): ReturnType<typeof parseTree> {
-  return tryOr(() => parseTree(text, errors, { allowTrailingComma: true }), undefined);
 }
 
 function wording(code: ParseErrorCode): string {

@@ -1,8 +1,7 @@
 import { JOB } from '../../docker/protocol/job-spec.ts';
 import { needsEsModule } from '../analysis/source/es-module.ts';
 import type { PastedTest } from '../source/source.ts';
-import type { PlannedJob, Planner, PlanRequest } from './plan.ts';
-import { PASTED_TEST } from './plan.ts';
+import { PASTED_TEST, type PlannedJob, type Planner, type PlanRequest } from './plan.ts';
 
 const CONFIG = 'pandora.config.cjs';
 

@@ -105,9 +105,14 @@ export class Draft implements Disposable {
 }
 
 export function removeAbandonedDrafts(folder: string): void {
-  for (const name of readdirSync(folder).filter((name) => name.startsWith(DRAFT_PREFIX))) {
+  removeOlder(folder, ABANDONED_MS, (name) => name.startsWith(DRAFT_PREFIX));
+}
+
+/** Removes the chosen entries of a folder that have not changed for `ageMs`. */
+export function removeOlder(folder: string, ageMs: number, isChosen: (name: string) => boolean): void {
+  for (const name of readdirSync(folder).filter(isChosen)) {
     const { mtimeMs = Date.now() } = lstatSync(join(folder, name), { throwIfNoEntry: false }) ?? {};
-    if (Date.now() - mtimeMs > ABANDONED_MS) rmSync(join(folder, name), { recursive: true, force: true });
+    if (Date.now() - mtimeMs > ageMs) rmSync(join(folder, name), { recursive: true, force: true });
   }
 }
 

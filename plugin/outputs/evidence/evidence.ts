@@ -43,36 +43,36 @@ export class Evidence implements Disposable {
   reports?: string[];
   readonly #task: Task;
   readonly #redactor: Redactor;
-  readonly #places: EvidenceFolders;
+  readonly #folders: EvidenceFolders;
   readonly #warnings: string[];
   readonly #draft?: Draft;
   readonly #sink?: EvidenceSink;
 
-  constructor(task: Task, redactor: Redactor, places: EvidenceFolders = {}) {
-    [this.#task, this.#redactor, this.#places] = [task, redactor, places];
-    this.#warnings = [...(places.warnings ?? [])];
-    const folder = places.exported?.folder ?? places.store;
+  constructor(task: Task, redactor: Redactor, folders: EvidenceFolders = {}) {
+    [this.#task, this.#redactor, this.#folders] = [task, redactor, folders];
+    this.#warnings = [...(folders.warnings ?? [])];
+    const folder = folders.exported?.folder ?? folders.store;
     try {
       this.#draft = folder && new Draft(folder.path);
-      this.request = places.exported?.request;
+      this.request = folders.exported?.request;
     } catch (thrown) {
       this.#warnings.push(notKept(folder?.shown ?? '', thrown));
     }
     this.#sink = this.#draft && new EvidenceSink(this.#draft, redactor, this.request?.htmlReport === true);
-    this.fault = places.fault;
+    this.fault = folders.fault;
     this.files = this.#sink?.files;
     this.observe = this.#sink?.observe ?? (() => {});
   }
 
   /** Whether a failure's files would be kept. */
   get isStored(): boolean {
-    return this.#places.store !== undefined;
+    return this.#folders.store !== undefined;
   }
 
   /** Once the jobs have ended: writes the export, and returns the verdicts with the evidence's warnings. */
   async finish(judged: Verdicts): Promise<Verdicts> {
     const verdicts = withWarnings(judged, [...this.#warnings, ...(this.#sink?.close() ?? [])], this.#redactor);
-    const { exported } = this.#places;
+    const { exported } = this.#folders;
     // The run that kept this one from starting is the latest.
     if (!exported || !this.#draft || (verdicts.fault?.kind === 'busy' && verdicts.tests.length === 0)) return verdicts;
     try {
@@ -88,7 +88,7 @@ export class Evidence implements Disposable {
 
   /** Puts each test's run in the store, under the record that `report` has of it. Returns its warnings. */
   keep(report: Pick<Report, 'agents'>, { tests }: Pick<Verdicts, 'tests'>, nowMs = Date.now()): string[] {
-    const { store, exported } = this.#places;
+    const { store, exported } = this.#folders;
     if (!store || !this.#draft) return [];
     sweep(this.#task.roots.debug, nowMs);
     const records = new Map(report.agents.map(({ name, record }) => [name, record]));
@@ -106,22 +106,22 @@ export class Evidence implements Disposable {
   }
 
   [Symbol.dispose](): void {
-    for (const held of [this.#draft, this.#places.store, this.#places.exported?.folder]) held?.[Symbol.dispose]?.();
+    for (const held of [this.#draft, this.#folders.store, this.#folders.exported?.folder]) held?.[Symbol.dispose]?.();
   }
 }
 
 /** A monitoring run's evidence goes to the run store, and with `debug` also to the task's debug folder. */
 export function monitorEvidence(task: Task, { redactor, trace }: Pick<Scope, 'redactor' | 'trace'>): Evidence {
-  const places: EvidenceFolders = task.settings.debug && !task.fault ? debugExport(task) : {};
-  if (places.exported) trace(`Evidence goes to ${places.exported.folder.shown}`);
+  const folders: EvidenceFolders = task.settings.debug && !task.fault ? debugExport(task) : {};
+  if (folders.exported) trace(`Evidence goes to ${folders.exported.folder.shown}`);
   const [root, name] = [task.roots.debug, taskId(task.name)];
   try {
-    if (!task.fault && !places.fault && hasStore(root)) places.store = openStoreFolder(root, name);
+    if (!task.fault && !folders.fault && hasStore(root)) folders.store = openStoreFolder(root, name);
   } catch (thrown) {
     const reason = thrown instanceof Fault ? 'this plugin did not make that folder, or others may write to it' : thrown;
-    places.warnings ??= [notKept(resolve(root, STORE_FOLDER, name), reason)];
+    folders.warnings ??= [notKept(resolve(root, STORE_FOLDER, name), reason)];
   }
-  return new Evidence(task, redactor, places);
+  return new Evidence(task, redactor, folders);
 }
 
 function debugExport({ name, roots, settings: { debug_directory: typed } }: Task): EvidenceFolders {

@@ -46,6 +46,13 @@ export function fileUrl(agent: string, run: number, kind: KeptFile): string {
   return urlOf('file', { agent, run, kind });
 }
 
+/** Hands the user a file that was made in the browser, as a download. */
+export function saveFile(name: string, type: string, content: string): void {
+  const href = URL.createObjectURL(new Blob([content], { type }));
+  Object.assign(document.createElement('a'), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
 function urlOf(action: string, query: Query, base = setup.api): string {
   const pairs = Object.entries({ action, ...query }).map(([key, value]) => [key, String(value)]);
   return `${base}&${new URLSearchParams(pairs)}`;

@@ -75,13 +75,8 @@ function refusal(url: string, stderr: string): Fault | undefined {
   const said = stderr.split(/[\r\n]+/).filter((line) => line.startsWith('remote:'));
   for (const [pattern, problem, remedy] of REFUSALS) {
     const found = pattern.exec(stderr);
-    if (found)
-      return refusedBy(
-        url,
-        problem.replace('$1', () => found[1] ?? ''),
-        said,
-        remedy,
-      );
+    const worded = found && problem.replace('$1', () => found[1] ?? '');
+    if (worded) return refusedBy(url, worded, said, remedy);
   }
   return undefined;
 }

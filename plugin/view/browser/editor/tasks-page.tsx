@@ -10,7 +10,7 @@ import { intervalName } from './basics.tsx';
 import { TaskActions } from './task-actions.tsx';
 
 /** Links to the editor load the page anew, so that the browser can ask before a draft is left behind. */
-export function NewTransaction(): JSX.Element {
+function NewTransaction(): JSX.Element {
   return (
     <a class="button primary" href={hrefOf({ edit: 'new' })} target="_top">
       New transaction

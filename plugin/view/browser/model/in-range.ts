@@ -1,4 +1,5 @@
 import type { Period } from '../../formats/periods.ts';
+import type { Address } from '../address.ts';
 import type { Details } from './answers.ts';
 import { fullHistory, readRecords, withWholeRuns } from './history.ts';
 import { periodOf, type Range } from './range.ts';
@@ -21,6 +22,12 @@ export interface TransactionInRange extends Transaction, Pick<Details, 'mayManag
   steps: StepTimes[];
   /** Newest first. */
   incidents: Incident[];
+}
+
+/** What each section of a transaction's page is given. */
+export interface SectionProps {
+  transaction: TransactionInRange;
+  address: Address;
 }
 
 export function inRange(details: Details, range: Range, now: number): TransactionInRange {

@@ -33,7 +33,7 @@ export const DEFAULT_TARGET = '99.9';
 const MAX_DAYS = 400;
 
 /** The states that availability leaves out, under the heading that each is reported by. */
-export const LEFT_OUT: Record<string, State[]> = {
+const LEFT_OUT: Record<string, State[]> = {
   Maintenance: ['maintenance'],
   'Outside its hours': ['off-hours'],
   Paused: ['paused', 'suspended'],

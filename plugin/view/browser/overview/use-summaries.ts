@@ -30,12 +30,8 @@ export function useSummaries(rows: readonly Transaction[]): Live<Map<number, Row
       const { runs, stretches } = briefHistory(summary);
       const earlier = cursorOf(agent.id) ? (current.get(agent.id)?.runs ?? []) : [];
       const all = earlier.length > 0 ? withWholeRuns(earlier, runs) : runs;
-      const recent = all.slice(
-        Math.max(
-          0,
-          all.findLastIndex(({ at }) => at < cursor - 2 * DAY_MS),
-        ),
-      );
+      const lastOld = all.findLastIndex(({ at }) => at < cursor - 2 * DAY_MS);
+      const recent = all.slice(Math.max(0, lastOld));
       current.set(agent.id, { agent, runs: recent, stretches, cursor, askedFor: listed.get(agent.id) });
     }
     known.current = current;

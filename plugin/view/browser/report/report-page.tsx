@@ -2,10 +2,10 @@ import type { JSX } from 'preact';
 import { useEffect, useMemo, useState } from 'preact/hooks';
 import type { Period } from '../../formats/periods.ts';
 import { type Address, go } from '../address.ts';
-import { api } from '../api.ts';
+import { api, saveFile } from '../api.ts';
 import { fullMoment, localTime, month } from '../format.ts';
 import type { Listing } from '../model/answers.ts';
-import { csvOf, DEFAULT_TARGET, type Figures, periodNamed, type ReportTerms, targetNamed } from '../model/report.ts';
+import { csvOf, DEFAULT_TARGET, periodNamed, type ReportTerms, targetNamed } from '../model/report.ts';
 import { byTitle, matching } from '../model/selection.ts';
 import { CONDITIONS, type Condition, type Transaction, transactionOf } from '../model/transaction.ts';
 import { Filters } from '../overview/filters.tsx';
@@ -136,6 +136,7 @@ function Report({ chosen, address, period, terms, now }: Props): JSX.Element {
   const { rows: all, done, error } = useFigures(ids, period, now);
   // A test that had been removed before the period began was no part of it.
   const rows = all?.filter(({ timeline }) => timeline.spans.some(({ state }) => state !== 'retired'));
+  const csvName = `availability-${(address.report ?? '').replaceAll(':', '')}.csv`;
   const filters = [
     address.q && `search “${address.q}”`,
     address.group && `group ${chosen[0]?.agent.group ?? address.group}`,
@@ -159,7 +160,11 @@ function Report({ chosen, address, period, terms, now }: Props): JSX.Element {
             <button type="button" onClick={() => print()}>
               Print
             </button>
-            <button type="button" class="primary" onClick={() => download(rows, terms, address.report ?? '')}>
+            <button
+              type="button"
+              class="primary"
+              onClick={() => saveFile(csvName, 'text/csv;charset=utf-8', csvOf(rows, terms))}
+            >
               Download CSV
             </button>
           </div>
@@ -175,13 +180,4 @@ function Report({ chosen, address, period, terms, now }: Props): JSX.Element {
       {rows && rows.length > 0 && <ReportTables rows={rows} terms={terms} />}
     </section>
   );
-}
-
-function download(rows: readonly Figures[], terms: ReportTerms, name: string): void {
-  const href = URL.createObjectURL(new Blob([csvOf(rows, terms)], { type: 'text/csv;charset=utf-8' }));
-  Object.assign(document.createElement('a'), {
-    href,
-    download: `availability-${name.replaceAll(':', '')}.csv`,
-  }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }

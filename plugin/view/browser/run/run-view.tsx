@@ -1,5 +1,6 @@
 /** Draws one run, in the console and in `index.html`. So nothing in this folder may need the console or a script. */
 import type { ComponentChildren, JSX } from 'preact';
+import { groupBy } from '../../../../docker/common/lists.ts';
 import type { RunDetails } from '../../formats/run-details.ts';
 import type { RecordedLocation, RunVerdict } from '../../formats/run-record.ts';
 import { count, duration, fullMoment, moment, span } from '../format.ts';
@@ -134,13 +135,11 @@ function Lines({
   lines?: string[];
 }): JSX.Element | null {
   if (lines.length === 0) return null;
-  const counts = new Map<string, number>();
-  for (const line of lines) counts.set(line, (counts.get(line) ?? 0) + 1);
   return (
     <div class={kind}>
       <h3>{title}</h3>
       <ul>
-        {[...counts].map(([line, times]) => (
+        {[...groupBy(lines, (line) => line)].map(([line, { length: times }]) => (
           <li key={line}>
             {line} {times > 1 && <span class="muted">× {times}</span>}
           </li>

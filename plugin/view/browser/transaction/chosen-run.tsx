@@ -1,17 +1,14 @@
 import type { JSX } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
-import type { Address } from '../address.ts';
 import { api } from '../api.ts';
-import type { TransactionInRange } from '../model/in-range.ts';
+import type { SectionProps } from '../model/in-range.ts';
 import { type Run, readRecord } from '../model/run.ts';
 import { Link } from '../parts/link.tsx';
 import { Empty, LoadState } from '../parts/states.tsx';
 import { useLive } from '../use-live.ts';
 import { KeptRun } from './kept-run.tsx';
 
-interface Props {
-  transaction: TransactionInRange;
-  address: Address;
+interface Props extends SectionProps {
   /** Loads the transaction again. */
   reload(): void;
 }

@@ -1,8 +1,7 @@
 import type { JSX } from 'preact';
-import type { Address } from '../address.ts';
 import { count, moment } from '../format.ts';
 import { SAME_RUN_MS } from '../model/from-modules.ts';
-import type { TransactionInRange } from '../model/in-range.ts';
+import type { SectionProps, TransactionInRange } from '../model/in-range.ts';
 import { RANGES } from '../model/range.ts';
 import { type Run, stateOf } from '../model/run.ts';
 import { pageOf } from '../model/selection.ts';
@@ -15,14 +14,9 @@ import { Reason } from '../parts/reason.tsx';
 import { Empty } from '../parts/states.tsx';
 import { EvidenceLinks, mayHaveScreenshot, Screenshot } from './evidence.tsx';
 
-interface Props {
-  transaction: TransactionInRange;
-  address: Address;
-}
-
 const PAGE_SIZE = 5;
 
-export function Incidents({ transaction, address }: Props): JSX.Element {
+export function Incidents({ transaction, address }: SectionProps): JSX.Element {
   const { incidents, range } = transaction;
   const page = pageOf(incidents, PAGE_SIZE, address.ip);
   return (
@@ -45,7 +39,7 @@ export function Incidents({ transaction, address }: Props): JSX.Element {
   );
 }
 
-function IncidentRow({ incident, transaction, address }: Props & { incident: Incident }): JSX.Element {
+function IncidentRow({ incident, transaction, address }: SectionProps & { incident: Incident }): JSX.Element {
   const { from, to, retired, runs, error, earlierMs } = incident;
   const failures = failuresOf(incident, transaction);
   const [first, last] = [failures[0], failures.at(-1)];

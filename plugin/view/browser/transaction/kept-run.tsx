@@ -2,10 +2,9 @@ import type { JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import { KEPT_DAYS } from '../../formats/kept-runs.ts';
 import { type KeptLog, RUN_DETAILS_VERSION } from '../../formats/run-details.ts';
-import type { Address } from '../address.ts';
-import { api } from '../api.ts';
+import { api, saveFile } from '../api.ts';
 import { moment } from '../format.ts';
-import type { TransactionInRange } from '../model/in-range.ts';
+import type { SectionProps } from '../model/in-range.ts';
 import { harOf } from '../model/requests.ts';
 import { type Run, stateOf } from '../model/run.ts';
 import { isOutdated } from '../model/transaction.ts';
@@ -13,10 +12,8 @@ import { Link } from '../parts/link.tsx';
 import { RunView } from '../run/run-view.tsx';
 import { EvidenceLinks, mayHaveScreenshot, Screenshot } from './evidence.tsx';
 
-interface Props {
-  transaction: TransactionInRange;
+interface Props extends SectionProps {
   run: Run;
-  address: Address;
   /** Called once the transaction's files have been deleted. */
   onDeleted(): void;
 }
@@ -63,11 +60,7 @@ export function KeptRun({ transaction, run, address, onDeleted }: Props): JSX.El
 }
 
 function HarButton({ run, log }: { run: Run; log: KeptLog }): JSX.Element {
-  const save = (): void => {
-    const href = URL.createObjectURL(new Blob([JSON.stringify(harOf(run, log))], { type: 'application/json' }));
-    Object.assign(document.createElement('a'), { href, download: `requests-${run.at}.har` }).click();
-    URL.revokeObjectURL(href);
-  };
+  const save = (): void => saveFile(`requests-${run.at}.har`, 'application/json', JSON.stringify(harOf(run, log)));
   return (
     <button type="button" class="small" onClick={save}>
       Requests as HAR

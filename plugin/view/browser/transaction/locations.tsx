@@ -2,7 +2,7 @@ import type { JSX } from 'preact';
 import { useMemo } from 'preact/hooks';
 import type { Address } from '../address.ts';
 import { dayAndClock, duration, moment, NONE } from '../format.ts';
-import type { TransactionInRange } from '../model/in-range.ts';
+import type { SectionProps } from '../model/in-range.ts';
 import { type LocationHistory, locationHistories, type Slot } from '../model/locations.ts';
 import { stateOf } from '../model/run.ts';
 import { VERDICTS } from '../model/transaction.ts';
@@ -10,13 +10,7 @@ import { Link } from '../parts/link.tsx';
 import { locationLabel } from '../run/run-view.tsx';
 
 /** Each location over the range, on one time axis and one scale. */
-export function Locations({
-  transaction,
-  address,
-}: {
-  transaction: TransactionInRange;
-  address: Address;
-}): JSX.Element | null {
+export function Locations({ transaction, address }: SectionProps): JSX.Element | null {
   const histories = useMemo(() => locationHistories(transaction.runs, transaction.now), [transaction]);
   const [first] = histories;
   if (!first) return null;

@@ -1,8 +1,7 @@
 import type { JSX } from 'preact';
 import type { PageMeasure } from '../../../../docker/protocol/page-report.ts';
-import type { Address } from '../address.ts';
 import { bytes, count, duration, moment } from '../format.ts';
-import type { TransactionInRange } from '../model/in-range.ts';
+import type { SectionProps } from '../model/in-range.ts';
 import type { Run } from '../model/run.ts';
 import { passed, percentile } from '../model/statistics.ts';
 import { isOutdated } from '../model/transaction.ts';
@@ -54,7 +53,7 @@ const GROUPS: Record<string, Partial<Record<PageMeasure, Measure>>> = {
 };
 
 /** The metrics of the chosen run, or of the last that had any, each with its course over the range. */
-export function Metrics({ transaction, address }: { transaction: TransactionInRange; address: Address }): JSX.Element {
+export function Metrics({ transaction, address }: SectionProps): JSX.Element {
   const hasMetrics = ({ page, metrics }: Run): boolean => Boolean(page || metrics);
   const chosen = transaction.known.find((run) => String(run.at) === address.run && hasMetrics(run));
   const run = chosen ?? transaction.known.findLast(hasMetrics);

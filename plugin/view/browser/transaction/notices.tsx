@@ -1,9 +1,8 @@
 import type { JSX } from 'preact';
-import type { Address } from '../address.ts';
 import { moment, reading, span } from '../format.ts';
 import { MODULE_STATUS, type Module } from '../model/answers.ts';
 import { moduleOf, SAME_RUN_MS } from '../model/from-modules.ts';
-import type { TransactionInRange } from '../model/in-range.ts';
+import type { SectionProps } from '../model/in-range.ts';
 import { stateOf } from '../model/run.ts';
 import type { Condition } from '../model/transaction.ts';
 import { Link } from '../parts/link.tsx';
@@ -22,7 +21,7 @@ const EXPLANATIONS: Partial<Record<Condition, string>> = {
 };
 
 /** What the reader must know before trusting the rest of the page. */
-export function Notices({ transaction, address }: { transaction: TransactionInRange; address: Address }): JSX.Element {
+export function Notices({ transaction, address }: SectionProps): JSX.Element {
   const { agent, condition, latest, since, now } = transaction;
   const runner = moduleOf(agent, 'pw:runner_status');
   const lastMeasured = latest?.verdict === 'fault' || latest?.verdict === 'skipped' ? latest.other : undefined;

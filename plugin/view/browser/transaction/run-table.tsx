@@ -1,7 +1,6 @@
 import type { JSX } from 'preact';
-import type { Address } from '../address.ts';
 import { duration, moment } from '../format.ts';
-import type { TransactionInRange } from '../model/in-range.ts';
+import type { SectionProps } from '../model/in-range.ts';
 import { RANGES } from '../model/range.ts';
 import { pageOf } from '../model/selection.ts';
 import { VERDICTS } from '../model/transaction.ts';
@@ -13,7 +12,7 @@ import { Empty } from '../parts/states.tsx';
 
 const PAGE_SIZE = 10;
 
-export function RunTable({ transaction, address }: { transaction: TransactionInRange; address: Address }): JSX.Element {
+export function RunTable({ transaction, address }: SectionProps): JSX.Element {
   const problemsOnly = address.runs === 'problems';
   const runs = transaction.runs.filter(({ verdict }) => !problemsOnly || verdict !== 'passed').reverse();
   const page = pageOf(runs, PAGE_SIZE, address.p);

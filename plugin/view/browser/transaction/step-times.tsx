@@ -1,8 +1,8 @@
 import type { JSX } from 'preact';
 import { DAY_MS } from '../../formats/periods.ts';
-import { type Address, go } from '../address.ts';
+import { go } from '../address.ts';
 import { dayAndClock, duration } from '../format.ts';
-import type { TransactionInRange } from '../model/in-range.ts';
+import type { SectionProps } from '../model/in-range.ts';
 import { RANGES } from '../model/range.ts';
 import type { Trend } from '../model/steps.ts';
 import { Badge } from '../parts/badge.tsx';
@@ -11,13 +11,7 @@ import { Empty } from '../parts/states.tsx';
 import { Chart, MAX_STACKED, Swatch } from './chart.tsx';
 
 /** The chart, and under it a table that is both its legend and its text. */
-export function StepTimes({
-  transaction,
-  address,
-}: {
-  transaction: TransactionInRange;
-  address: Address;
-}): JSX.Element {
+export function StepTimes({ transaction, address }: SectionProps): JSX.Element {
   const { runs, steps, range } = transaction;
   const measured = transaction.timeline.spans.find(({ state }) => state === 'up' || state === 'down');
   if (runs.length === 0) {
