@@ -1,4 +1,4 @@
-import type { EngineLink } from '../../runner/backends/docker/link.ts';
+import type { EngineLink } from '../../runner/backends/docker/connection.ts';
 import type { Scope } from '../../runner/scope.ts';
 import type { StateStore } from '../state/store.ts';
 import type { Worker } from '../task/locations.ts';

@@ -6,8 +6,7 @@ import { readLocations } from '../task/locations.ts';
 import { unpack } from '../task/packed.ts';
 import { readSettings } from '../task/read-settings.ts';
 import type { Field } from '../view/formats/task-form.ts';
-import { fieldFor } from '../wizard/field.ts';
-import { keepSwitch } from '../wizard/keep-switch.ts';
+import { fieldFor, keepSwitch } from '../wizard/field.ts';
 import { type FieldKey, LOCATION_SSH_FIELDS, SSH_FIELDS } from '../wizard/steps.ts';
 import { commandLine, parse, VALUE } from './command-line.ts';
 

@@ -2,12 +2,12 @@ import { basename, dirname, extname, join, relative } from 'node:path';
 import { JOB } from '../../docker/protocol/job-spec.ts';
 import { detect } from '../analysis/detect/detect.ts';
 import type { Discovery, Project } from '../analysis/discover/project.ts';
+import { readWithin } from '../analysis/discover/time-limit.ts';
 import { isWithin } from '../analysis/source/source-tree.ts';
 import type { Deadline } from '../deadline.ts';
 import type { JobFile } from '../source/job-file.ts';
 import { listed, type ProjectFolder } from '../source/source.ts';
 import { type Staged, stage } from '../source/stage.ts';
-import { readWithin } from '../within-deadline.ts';
 import { type Layout, layoutOf, titleParts } from './layout.ts';
 import type { PlannedJob, PlannedJobs, Planner, PlanRequest } from './plan.ts';
 

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, onTestFinished, test } from 'vitest';
 import { JOB_DELIVERED } from '../../docker/protocol/keeper.ts';
-import { KEPT_MB, keptPlaces } from '../../runner/backends/docker/kept-share.ts';
+import { KEPT_MB, keptPlaces } from '../../runner/backends/docker/classify-containers.ts';
 import { readDiscovery } from '../support/discovery.ts';
 import {
   deriveImage,

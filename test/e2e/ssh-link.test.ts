@@ -9,7 +9,7 @@ import Docker from 'dockerode';
 import { pack } from 'tar-stream';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { WORKER_SETTINGS } from '../../plugin/task/ssh-target.ts';
-import type { EngineLink } from '../../runner/backends/docker/link.ts';
+import type { EngineLink } from '../../runner/backends/docker/connection.ts';
 import { openSshLink, type SshTarget } from '../../runner/backends/docker/ssh/open-link.ts';
 import { explain } from '../../runner/fault.ts';
 import { credentialsOf } from '../../runner/ssh/authenticator.ts';

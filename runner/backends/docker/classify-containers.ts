@@ -2,7 +2,7 @@
 import type { ContainerInfo } from 'dockerode';
 import { hasExpired, LABEL } from './labels.ts';
 
-export interface Entry {
+export interface ListedContainer {
   id: string;
   name: string;
   key?: string;
@@ -31,7 +31,7 @@ const LEASE_SECONDS = 45;
 
 export function leasedName(
   name: string,
-  { waiting, share, ageSeconds }: Pick<Entry, 'waiting' | 'share' | 'ageSeconds'>,
+  { waiting, share, ageSeconds }: Pick<ListedContainer, 'waiting' | 'share' | 'ageSeconds'>,
 ): string {
   const tenths = share === undefined ? [] : [Math.round(share * 10)];
   return [name, ...tenths, waiting ? 'waiting' : 'placed', Math.floor(ageSeconds)].join('.');
@@ -42,7 +42,7 @@ export function classifyContainers(
   containers: readonly ContainerInfo[],
   nowSeconds: number,
   isAlive: (owner: string) => boolean | undefined,
-): Entry[] {
+): ListedContainer[] {
   return containers.map(({ Id, Names, Labels, Created, State, ImageID }) => {
     const name = Names[0]?.replace(/^\//, '') ?? '';
     const [, tenths, leaseState, renewedAtAge = 0] = LEASE.exec(name) ?? [];
@@ -73,17 +73,36 @@ export function classifyContainers(
 }
 
 /** The live runs of the same task by another process. */
-export function rivals(entries: readonly Entry[], me: Entry): Entry[] {
+export function rivals(entries: readonly ListedContainer[], me: ListedContainer): ListedContainer[] {
   return entries.filter((entry) => isRun(entry) && entry.key === me.key && entry.owner !== me.owner);
 }
 
 /** The runs with a better right to a place than `me`: all that claim one, and those before it in the queue. */
-export function runsAhead(entries: readonly Entry[], me: Entry): Entry[] {
+export function runsAhead(entries: readonly ListedContainer[], me: ListedContainer): ListedContainer[] {
   const position = entries.indexOf(me);
-  const isBefore = ({ urgent }: Entry, index: number): boolean => (urgent === me.urgent ? index < position : urgent);
+  const isBefore = ({ urgent }: ListedContainer, index: number): boolean =>
+    urgent === me.urgent ? index < position : urgent;
   return entries.filter((entry, index) => entry !== me && isRun(entry) && (!entry.waiting || isBefore(entry, index)));
 }
 
-function isRun(entry: Entry): boolean {
+function isRun(entry: ListedContainer): boolean {
   return entry.role === 'run' && !entry.leftover;
+}
+
+/** What an idle kept container holds, with room for the growth that its keeper allows. */
+export const KEPT_MB = 600;
+
+/** How many containers an engine keeps. */
+export function keptPlaces(engineBytes: number, percent: number): number {
+  return Math.floor((engineBytes * percent) / 100 / (KEPT_MB * 1024 ** 2));
+}
+
+/**
+ * How many kept containers have a better right to stay than the one called `name`: those that are older, or all if it
+ * is yet to be made. None is ever removed to make room, so tasks do not evict each other in turn.
+ */
+export function keptAhead(oldestFirst: readonly ListedContainer[], name: string): number {
+  const kept = oldestFirst.filter(({ role, leftover }) => role === 'kept' && !leftover);
+  const position = kept.findIndex((entry) => entry.name === name);
+  return position < 0 ? kept.length : position;
 }

@@ -80,3 +80,13 @@ export async function droppedLimits(engine: Engine, id: string, signal: AbortSig
     `${engine.product} on ${engine.name} ignores ${dropped.join(' and ')}, so a test can exhaust that host. Run the engine as root, or on cgroup v2 with the memory and pids controllers.`,
   ];
 }
+
+/** What decides a task's containers. A kept one is replaced when any of it changes. */
+export interface DockerOptions extends Confinement {
+  task: string;
+  override: boolean;
+  /** The most containers at once. With 0, the queue goes by the engine's size and what each run uses. */
+  maxConcurrent: number;
+  /** Somebody is waiting for the result, so the run goes to the front of the queue. */
+  urgent?: boolean;
+}

@@ -1,12 +1,16 @@
 import { Fault } from '../../fault.ts';
 import type { Scope } from '../../scope.ts';
+import type { JobFile } from '../../source/job-file.ts';
+import { archive } from '../archive.ts';
 import type { Backend } from '../backend.ts';
+import { JOB_DIR } from './confinement.ts';
+import type { Engine } from './engine.ts';
 import { type EngineSettings, EngineWorker } from './engine-worker.ts';
 import { runFresh } from './fresh-container.ts';
-import { handIn } from './hand-in.ts';
 import { findCache, mountOf, prepareCache } from './image-cache.ts';
 import type { Dependencies } from './install/dependencies.ts';
 import { type KeepOptions, KeptContainers, releaseKept } from './kept-container.ts';
+import { LABEL, nameFor, taskKey } from './labels.ts';
 
 /** Runs jobs in containers of one engine: a fresh one for each, or with `keep` one that stays between runs. */
 export function dockerBackend(settings: EngineSettings, keep: KeepOptions | undefined, scope: Scope): Backend {
@@ -50,4 +54,19 @@ export function dockerBackend(settings: EngineSettings, keep: KeepOptions | unde
     },
     [Symbol.asyncDispose]: () => worker[Symbol.asyncDispose](),
   };
+}
+
+/** Adds a file to the folder of a running job: in its own container or else, since that never starts, in the kept one. */
+async function handIn(
+  engine: Engine,
+  { task, part }: { task: string; part?: string },
+  file: JobFile,
+  signal: AbortSignal,
+): Promise<void> {
+  const name = new RegExp(`^/${nameFor(task, part)}(?:$|[._])`);
+  const running = (await engine.list(`${LABEL.key}=${taskKey(task)}`, signal)).filter(
+    ({ State, Names }) => State === 'running' && name.test(Names[0] ?? ''),
+  );
+  const container = running.find(({ Labels }) => Labels[LABEL.role] === 'run') ?? running[0];
+  if (container) await engine.put(container.Id, JOB_DIR, archive('.', [file]), signal);
 }

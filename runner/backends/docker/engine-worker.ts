@@ -1,11 +1,11 @@
+import { readWithin } from '../../analysis/discover/time-limit.ts';
 import type { Job, Needs } from '../../plan/job.ts';
 import type { Scope } from '../../scope.ts';
-import { readWithin } from '../../within-deadline.ts';
 import type { Runtime, TryLink } from '../backend.ts';
-import type { DockerOptions } from './docker-options.ts';
+import type { DockerOptions } from './confinement.ts';
+import type { EngineLink } from './connection.ts';
 import { Engine } from './engine.ts';
 import type { InstallOptions } from './install/dependencies.ts';
-import type { EngineLink } from './link.ts';
 
 export interface EngineSettings {
   /** Opens the way to an engine on another host. Absent for the one on this machine. */

@@ -8,15 +8,13 @@ import { program, programsDigest } from '../../plan/programs.ts';
 import type { JobFile } from '../../source/job-file.ts';
 import { archive } from '../archive.ts';
 import type { Exit, Session } from '../backend.ts';
-import type { Entry } from './classify-containers.ts';
-import { confined, JOB_DIR } from './confinement.ts';
+import { keptAhead, keptPlaces, type ListedContainer } from './classify-containers.ts';
+import { confined, type DockerOptions, JOB_DIR } from './confinement.ts';
 import { EngineRefusal } from './connection.ts';
 import { demux } from './demux.ts';
-import type { DockerOptions } from './docker-options.ts';
 import type { Engine } from './engine.ts';
 import { runIn, withPlace } from './fresh-container.ts';
 import { KeeperOutput } from './keeper-output.ts';
-import { keptAhead, keptPlaces } from './kept-share.ts';
 import { LABEL, labelsFor, nameFor, taskKey } from './labels.ts';
 import type { RunLease } from './run-lease.ts';
 
@@ -156,7 +154,7 @@ function* chain(...lists: Iterable<JobFile>[]): Generator<JobFile> {
   for (const files of lists) yield* files;
 }
 
-function fits(kept: Entry, identity: string, runMs: number): boolean {
+function fits(kept: ListedContainer, identity: string, runMs: number): boolean {
   return !kept.leftover && kept.identity === identity && kept.ageSeconds * 1000 + runMs < LIFETIME_MS - 60_000;
 }
 

@@ -6,8 +6,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { sumOf } from '../../../docker/common/lists.ts';
 import type { Frame } from '../../../docker/protocol/frames.ts';
 import type { Session } from '../backend.ts';
-import { type Entry, runsAhead } from './classify-containers.ts';
-import type { DockerOptions } from './docker-options.ts';
+import { type ListedContainer, runsAhead } from './classify-containers.ts';
+import type { DockerOptions } from './confinement.ts';
 import type { Engine, EngineInfo } from './engine.ts';
 import type { RunLease } from './run-lease.ts';
 
@@ -27,7 +27,11 @@ export function placesOf({ NCPU, MemTotal }: Pick<EngineInfo, 'NCPU' | 'MemTotal
 }
 
 /** How many runs must get out of the way before one more may start. It may start if that is 0 or less. */
-export function turnsToWait(ahead: readonly Entry[], places: number, { maxConcurrent, urgent }: QueueOptions): number {
+export function turnsToWait(
+  ahead: readonly ListedContainer[],
+  places: number,
+  { maxConcurrent, urgent }: QueueOptions,
+): number {
   if (maxConcurrent) return (ahead.length + 1 - maxConcurrent) / maxConcurrent;
   const taken = sumOf(ahead, ({ share = START_PLACES }) => share);
   // Somebody is waiting for an urgent run, so it need not wait for another's start to end.
@@ -48,7 +52,7 @@ export async function awaitPlace(
   session: Session,
 ): Promise<void> {
   const { signal } = session.deadline;
-  const ahead = (): Entry[] => runsAhead(lease.entries, lease.me);
+  const ahead = (): ListedContainer[] => runsAhead(lease.entries, lease.me);
   const isAlone = ahead().length === 0;
   const places = isAlone || options.maxConcurrent ? START_PLACES : placesOf(await engine.info(signal));
   // The run goes on whether or not the engine takes the news.

@@ -3,7 +3,7 @@ import type { ContainerCreateOptions, ContainerInfo } from 'dockerode';
 import type { Deadline } from '../../deadline.ts';
 import { Fault } from '../../fault.ts';
 import { ownerIsAlive } from '../../owner.ts';
-import { classifyContainers, type Entry, leasedName, RENEW_LEASE_MS, rivals } from './classify-containers.ts';
+import { classifyContainers, type ListedContainer, leasedName, RENEW_LEASE_MS, rivals } from './classify-containers.ts';
 import { nameTaken, refused } from './connection.ts';
 import type { Engine } from './engine.ts';
 import { LABEL, labelsFor, nameFor, taskKey } from './labels.ts';
@@ -30,7 +30,7 @@ const NAME_ATTEMPTS = 8;
 export class RunLease implements AsyncDisposable {
   readonly id: string;
   /** The engine's containers as last seen, oldest first. */
-  entries: Entry[] = [];
+  entries: ListedContainer[] = [];
   readonly #engine: Engine;
   readonly #deadline: Deadline;
   readonly #name: string;
@@ -67,7 +67,7 @@ export class RunLease implements AsyncDisposable {
   }
 
   /** Our own entry among `entries`. */
-  get me(): Entry {
+  get me(): ListedContainer {
     const me = this.entries.find(({ id }) => id === this.id);
     if (me) return me;
     throw new Fault('engine', 'The container was removed before it could start.', {
@@ -76,7 +76,7 @@ export class RunLease implements AsyncDisposable {
   }
 
   /** Refreshes `entries`, and removes the leftovers among them. */
-  async look(): Promise<Entry> {
+  async look(): Promise<ListedContainer> {
     const { signal } = this.#deadline;
     const containers = await this.#engine.list(LABEL.task, signal);
     const created = containers.find(({ Id }) => Id === this.id)?.Created ?? 0;
@@ -170,7 +170,7 @@ async function evict(
   await engine.remove(holder.Id, signal).catch(() => {});
 }
 
-export function stillRunning({ ageSeconds }: Pick<Entry, 'ageSeconds'>): Fault {
+export function stillRunning({ ageSeconds }: Pick<ListedContainer, 'ageSeconds'>): Fault {
   return new Fault(
     'busy',
     `An earlier run of this task is still running, since ${Math.max(0, Math.round(ageSeconds))} s ago.`,

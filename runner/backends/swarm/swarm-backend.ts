@@ -4,7 +4,7 @@ import { IMAGE_MODULES } from '../../image.ts';
 import type { Job } from '../../plan/job.ts';
 import type { Scope } from '../../scope.ts';
 import type { Backend, Exit, Session } from '../backend.ts';
-import type { DockerOptions } from '../docker/docker-options.ts';
+import type { DockerOptions } from '../docker/confinement.ts';
 import type { Engine } from '../docker/engine.ts';
 import { type EngineSettings, EngineWorker } from '../docker/engine-worker.ts';
 import { taskKey } from '../docker/labels.ts';

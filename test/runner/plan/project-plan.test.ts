@@ -2,9 +2,9 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { projectFlags, projectSettings, projectVariables } from '../../../plugin/commands/project-options.ts';
 import { planRequest } from '../../../plugin/task/plan-request.ts';
+import { readWithin } from '../../../runner/analysis/discover/time-limit.ts';
 import { Deadline } from '../../../runner/deadline.ts';
 import { folderOf } from '../../../runner/plan/job.ts';
-import { readWithin } from '../../../runner/within-deadline.ts';
 import { writeTree } from '../../support/files.ts';
 import { taskOn } from '../../support/task-on.ts';
 

@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { ContainerInfo } from 'dockerode';
+import { readWithin } from '../../../analysis/discover/time-limit.ts';
 import type { Deadline } from '../../../deadline.ts';
 import { Fault } from '../../../fault.ts';
 import { ownerIsAlive } from '../../../owner.ts';
-import { readWithin } from '../../../within-deadline.ts';
 import { classifyContainers } from '../classify-containers.ts';
 import { EngineRefusal } from '../connection.ts';
 import type { Engine } from '../engine.ts';

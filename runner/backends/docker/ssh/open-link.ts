@@ -3,7 +3,7 @@ import type { Trace } from '../../../scope.ts';
 import type { SshConnection } from '../../../ssh/handshake.ts';
 import { logIn } from '../../../ssh/log-in.ts';
 import { accountOf, type SshTarget } from '../../../ssh/target.ts';
-import type { EngineLink } from '../link.ts';
+import type { EngineLink } from '../connection.ts';
 import { reachDocker } from './reach-docker.ts';
 
 export type { SshTarget } from '../../../ssh/target.ts';

@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import {
   classifyContainers,
-  type Entry,
+  type ListedContainer,
   leasedName,
   rivals,
   runsAhead,
@@ -32,8 +32,8 @@ function entries(
     }),
   );
   return classifyContainers(listed as unknown as ContainerInfo[], NOW, (owner) => LIFE[owner as keyof typeof LIFE]) as [
-    Entry,
-    ...Entry[],
+    ListedContainer,
+    ...ListedContainer[],
   ];
 }
 
@@ -103,7 +103,7 @@ test('however runners interleave claiming and counting, no more start than there
           // A container's age is its index, whenever it comes to be listed.
           const present = runners.flatMap((state, index) => (state === 'absent' ? [] : [{ state, index }]));
           const all = present.map(
-            ({ state }) => ({ role: 'run', leftover: false, waiting: state === 'waiting' }) as Entry,
+            ({ state }) => ({ role: 'run', leftover: false, waiting: state === 'waiting' }) as ListedContainer,
           );
           const me = all[present.findIndex(({ index }) => index === turn)];
           if (!me) runners[turn] = 'claiming';

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import type { Entry } from '../../../../runner/backends/docker/classify-containers.ts';
-import { keptAhead, keptPlaces } from '../../../../runner/backends/docker/kept-share.ts';
+import type { ListedContainer } from '../../../../runner/backends/docker/classify-containers.ts';
+import { keptAhead, keptPlaces } from '../../../../runner/backends/docker/classify-containers.ts';
 
 const GIB = 1024 ** 3;
 
@@ -18,6 +18,6 @@ test('the older kept container has the better right, and runs and leftovers have
     { name: 'expired', role: 'kept', leftover: true },
     { name: 'older', role: 'kept' },
     { name: 'newer', role: 'kept' },
-  ] as Entry[];
+  ] as ListedContainer[];
   expect(['older', 'newer', 'not made yet'].map((name) => keptAhead(entries, name))).toEqual([0, 1, 2]);
 });

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import type { Frame } from '../../../../docker/protocol/frames.ts';
-import type { Entry } from '../../../../runner/backends/docker/classify-containers.ts';
+import type { ListedContainer } from '../../../../runner/backends/docker/classify-containers.ts';
 import { placesOf, shareMeter, turnsToWait } from '../../../../runner/backends/docker/queue.ts';
 
 test.each([
@@ -30,7 +30,7 @@ test.each<[string, (number | undefined)[], number, object, boolean]>([
   ['two starts, under max_concurrent 3', [STARTING, STARTING], 2, { maxConcurrent: 3 }, true],
   ['two tests that wait, under max_concurrent 2', [0, 0], 8, { maxConcurrent: 2, urgent: true }, false],
 ])('behind %s', (_, shares, places, options, mayStart) => {
-  const ahead = shares.map((share) => ({ share }) as Entry);
+  const ahead = shares.map((share) => ({ share }) as ListedContainer);
   expect(turnsToWait(ahead, places, { maxConcurrent: 0, ...options }) <= 0).toBe(mayStart);
 });
 
