@@ -202,7 +202,7 @@ export function timeTaken(request: LoggedRequest, site: Site, good: GoodRuns): s
 export function shrunk(request: LoggedRequest, { good, site }: FailedAttempt): Finding | undefined {
   const [bytes, usual] = [sizeOf(request), good.figures(sizeFigure(request))];
   const [least = 0, most = 0] = [usual[0], usual.at(-1)];
-  if (bytes === undefined || bytes > least / 3 || most > 2 * least || !site.owns(request.url)) return undefined;
+  if (bytes === undefined || bytes > least / 2 || most > 2 * least || !site.owns(request.url)) return undefined;
   const text = `${site.name(request)} answered with only ${size(bytes)} (usually ${size(least)})`;
   return { rank: isNavigation(request) ? 'minor' : 'shrunk', text, key: requestKey(request) };
 }
