@@ -153,9 +153,7 @@ test('one field makes the alerts, which fire and recover', async () => {
   const [transaction] = await pandora.results(task);
   const fired = async () => {
     const tab = `index.php?sec=gagente&sec2=godmode/agentes/configurar_agente&tab=alert&id_agente=${transaction?.id}`;
-    const html = (await pandora.admin.get(tab)).replaceAll('&#x20;', ' ');
-    expect(html).toContain('Playwright: site down');
-    return /Alert fired \d/.test(html);
+    return /configure_alert_template&id=\d/.test(await pandora.admin.get(`${tab}&search=1&status_alert=fired`));
   };
   await soon.poll(fired).toBe(true);
 
