@@ -1,7 +1,9 @@
+import { readFileSync } from 'node:fs';
 import type { ArgumentsCamelCase, InferredOptionTypes } from 'yargs';
 import { UsageError } from '../exit-code.ts';
 import { REPLY_BY } from '../outputs/hand-over/start.ts';
 import { TENTACLE_OPTIONS } from '../outputs/tentacle/tentacle-options.ts';
+import { TRIAL_ID } from '../view/formats/trial.ts';
 import { commandLine, parse, VALUE } from './command-line.ts';
 import { SELECTION_OPTIONS } from './project-options.ts';
 import { TASK_OPTIONS } from './task-options.ts';
@@ -45,5 +47,8 @@ export function monitorArgs(argv: readonly string[]): MonitorArgs {
   const blank = (['conf', 'test', 'task'] as const).find((flag) => args[flag].trim() === '');
   if (blank) throw new UsageError(`--${blank} is empty.`);
   if (args.spool && args.xml_mode) throw new UsageError('--spool and -x cannot be used together.');
-  return args;
+  // Every task of the console names that file, in which Pandora leaves the macro's own name if the task lacks it.
+  return args.trialFile && !TRIAL_ID.test(readFileSync(args.trialFile, 'utf8'))
+    ? { ...args, trialFile: undefined }
+    : args;
 }

@@ -15,13 +15,10 @@ import { faultFindings, testFindings } from '../report/findings.ts';
 import { detailsOf } from '../report/run-details.ts';
 import type { Task } from '../task/task.ts';
 import { PACKAGE_NAME } from '../view/formats/addresses.ts';
-import { TRIALS_FOLDER, type TrialProgress, type TrialResult } from '../view/formats/trial.ts';
+import { TRIAL_ID, TRIALS_FOLDER, type TrialProgress, type TrialResult } from '../view/formats/trial.ts';
 import type { MonitorArgs } from './monitor-args.ts';
 import { scopeFor } from './scope.ts';
 import { processDeadline } from './time-limit.ts';
-
-/** What the console puts in the trial's macro: the trial's id, and the md5 of the task that it is a draft of. */
-const TRIAL = /^([0-9a-f]{32})(?: ([0-9a-f]{32}))?$/;
 
 const TICK_MS = 200;
 const HEARTBEAT_MS = 5000;
@@ -29,7 +26,7 @@ const KEPT_MS = 600_000;
 const MAX_LIVE_STEPS = 200;
 
 export async function runTrial(args: MonitorArgs, draft: Task, macro: string): Promise<ExitCode> {
-  const [, id, of] = TRIAL.exec(macro) ?? [];
+  const [, id, of] = TRIAL_ID.exec(macro) ?? [];
   if (!id || !args.spool) throw new Error('Only the editor starts a trial.');
   removeMacroFiles(args);
   // A kept container would outlast the trial, and its evidence would have no page.

@@ -78,7 +78,7 @@ phpTest('no field reaches the shell or breaks the JSON, not even a number or a c
     Object.fromEntries(Object.keys(new Wizard(pandora).macros).map((macro) => [macro, text])),
   );
   expect(result.code).toBe(1);
-  for (const key of ['worker_mode', 'browser_width', 'full_report']) expect(result.info).toContain(key);
+  for (const key of ['Worker mode', 'Browser width', 'Send full report']) expect(result.info).toContain(key);
   expect(existsSync(mark)).toBe(false);
 });
 

@@ -1,15 +1,20 @@
 import { spawnSync } from 'node:child_process';
 import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { bin } from '../../package.json';
 import { openPassword, sealPassword } from '../../plugin/task/password.ts';
 import { ENCRYPTER } from '../../scripts/package/disco.ts';
 import { ROOT } from '../../scripts/project.ts';
-import { tempDir } from '../support/files.ts';
+import { tempDir, writeTree } from '../support/files.ts';
 
 function encrypter(args: string[], input = '', program = ENCRYPTER) {
-  const { status, stdout, stderr } = spawnSync(program, args, { input, env: {}, cwd: '/', encoding: 'utf8' });
+  const { status, stdout, stderr } = spawnSync(program, args, {
+    input,
+    env: { PANDORA_PLAYWRIGHT_SPOOL: process.env.PANDORA_PLAYWRIGHT_SPOOL },
+    cwd: '/',
+    encoding: 'utf8',
+  });
   return { status, stdout, stderr };
 }
 
@@ -23,6 +28,7 @@ test.each([
   [['-e', '--from-console', '-p', '&amp;amp;&#x20;'], '&amp; '],
   [['-e'], ' from stdin '],
 ])('%j seals %j', (args, plain) => {
+  vi.stubEnv('PANDORA_PLAYWRIGHT_SPOOL', writeTree({ 'discovery/tmp/a.macro': '' }));
   const { status, stdout, stderr } = encrypter(args, ' from stdin \r\n');
   expect({ status, stderr }).toEqual({ status: 0, stderr: '' });
   expect(stdout).toMatch(/^[\w.-]+$/);

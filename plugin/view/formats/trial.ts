@@ -4,6 +4,9 @@ import type { RunRecord } from './run-record.ts';
 
 export const TRIALS_FOLDER = 'trials';
 
+/** What the console puts in a trial's macro: the trial's id, and the md5 of the task that it is a draft of. */
+export const TRIAL_ID: RegExp = /^([0-9a-f]{32})(?: ([0-9a-f]{32}))?$/;
+
 /** Every text has been redacted, and is plain. */
 export interface TrialProgress {
   v: 1;
