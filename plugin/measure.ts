@@ -20,7 +20,7 @@ import type { Claim } from './memory/ownership.ts';
 import { type Conditions, conditionsOf, stillHolds } from './memory/passes.ts';
 import { knownPagesOf } from './memory/task-memory.ts';
 import { recallUsedCodes, rememberUsedCodes } from './memory/used-codes.ts';
-import { Evidence } from './outputs/evidence/evidence.ts';
+import { Evidence, monitorEvidence } from './outputs/evidence/evidence.ts';
 import type { Agent } from './report/agent.ts';
 import { type Analysis, analyse, NO_ANALYSIS } from './report/analysis.ts';
 import { recordingOptions } from './report/recording.ts';
@@ -34,14 +34,13 @@ export interface MeasureOptions {
   backend?: Omit<BackendOptions, 'state'>;
   /** Workers that the caller has opened and will close, in place of the task's own. */
   locations?: Pick<Locations, 'list' | 'policy'>;
+  /** Where its files go, in place of the run store. The caller disposes of it. */
   evidence?: Evidence;
   observers?: readonly Observer[];
   /** Is told the agents of the tests so far, each time that Playwright has listed those of a job. */
   onListed?(agents: Agent[], isComplete: boolean): void;
-  /** Runs the static passes that the task asks for, after its tests. */
-  analyse?: boolean;
-  /** Takes the snapshots and traces that are due. For a run that will be remembered. */
-  record?: boolean;
+  /** The run will be remembered, so it gets the run store, the snapshots and traces that are due, and the static passes. */
+  isMonitoring?: boolean;
 }
 
 /** All that is known of a run once it is over. Disposing of it removes what was fetched for it. */
@@ -59,6 +58,7 @@ export interface Run extends AsyncDisposable {
   /** One for each test of `verdicts`. If Playwright has never listed the tests, also those that their source shows. */
   claims: Claim[];
   analysis: Analysis;
+  evidence: Evidence;
   /** The task's baselines with this run's passes added. Absent if there were none. */
   baselines?: StoredBaseline[];
   /** It measured nothing, because an earlier run of the task was still going. */
@@ -69,7 +69,9 @@ export interface Run extends AsyncDisposable {
 
 /** Never throws: what went wrong is a fault in the verdicts. */
 export async function measure(task: Task, memory: Memory, options: MeasureOptions, scope: Scope): Promise<Run> {
-  const { flags, evidence = new Evidence(task, scope.redactor), observers = [], onListed } = options;
+  const { flags, observers = [], onListed, isMonitoring } = options;
+  const evidence =
+    options.evidence ?? (isMonitoring ? monitorEvidence(task, scope) : new Evidence(task, scope.redactor));
   const [{ state }, { redactor, deadline }] = [memory, scope];
   const beganAtMs = Math.round(Date.now() - (deadline.totalMs - (deadline.endsAtMs - performance.now())));
   const plan = await planFor(task.source, planRequest(task, { ...flags, evidence }), scope);
@@ -87,7 +89,7 @@ export async function measure(task: Task, memory: Memory, options: MeasureOption
         beganAtMs,
         fingerprint,
       });
-      return options.record ? { withoutSnapshots, traced: evidence.isStored ? traced : [] } : {};
+      return isMonitoring ? { withoutSnapshots, traced: evidence.isStored ? traced : [] } : {};
     },
     outages: memory.task?.outages,
     pastOf: (test, location) => ({ baseline: baselineOf(memory.baselines, test, location), edition }),
@@ -113,18 +115,17 @@ export async function measure(task: Task, memory: Memory, options: MeasureOption
     observations,
     verdicts,
     claims: claimed.claims,
-    analysis: options.analyse && measured ? await analyse(plan.files, task.settings, state, scope) : NO_ANALYSIS,
+    analysis: isMonitoring && measured ? await analyse(plan.files, task.settings, state, scope) : NO_ANALYSIS,
     baselines: learnBaselines(memory.baselines, located, voted, edition),
     gaveWay: !measured && located.results.some(gaveWay),
     beganAtMs,
     endedAtMs: Date.now(),
-    [Symbol.asyncDispose]: () => Promise.resolve(plan[Symbol.asyncDispose]()),
+    evidence,
+    async [Symbol.asyncDispose](): Promise<void> {
+      if (!options.evidence) evidence[Symbol.dispose]();
+      await plan[Symbol.asyncDispose]();
+    },
   };
-}
-
-/** Makes the commit of a run that could list its tests the one that runs while the git host is down. */
-export async function markGood({ plan, verdicts }: Run): Promise<void> {
-  if (verdicts.listed) await checkoutOf(plan.files)?.markGood();
 }
 
 function listing(plan: Plan, memory: Memory, redactor: Redactor, tell: Required<MeasureOptions>['onListed']): Observer {

@@ -2,9 +2,9 @@
 import { cpus, totalmem } from 'node:os';
 import { capacity } from './bench/capacity.ts';
 import { endurance } from './bench/endurance.ts';
-import { fleet } from './bench/fleet.ts';
 import { profile, runner } from './bench/profile.ts';
 import { type Rig, withRig } from './bench/rig.ts';
+import { outage, sizing } from './bench/schedule.ts';
 import { gitea, speed } from './bench/speed.ts';
 import { view } from './bench/view.ts';
 import { workloads } from './bench/workloads.ts';
@@ -15,7 +15,8 @@ const PARTS: Record<string, (rig: Rig, rounds: number) => Promise<void>> = {
   gitea,
   profile,
   runner,
-  fleet,
+  outage,
+  sizing,
   capacity,
   endurance,
   workloads,

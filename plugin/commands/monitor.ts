@@ -2,18 +2,18 @@
 
 import { Redactor } from '../../docker/protocol/redactor/redactor.ts';
 import { Fault } from '../../runner/fault.ts';
+import type { Scope } from '../../runner/scope.ts';
 import { cleanFault } from '../../runner/verdict/judge-job.ts';
 import { EXIT, type ExitCode, HelpShown, UsageError } from '../exit-code.ts';
-import { markGood, measure } from '../measure.ts';
-import { type Learnt, recall, remember } from '../memory/memory.ts';
+import { type MeasureOptions, measure } from '../measure.ts';
+import { recall } from '../memory/memory.ts';
 import { discoveryJson } from '../outputs/discovery-json.ts';
-import { monitorEvidence } from '../outputs/evidence/evidence.ts';
-import { keepTimelines } from '../outputs/evidence/timelines.ts';
 import { HandOver } from '../outputs/hand-over/hand-over.ts';
 import { reply, startRun } from '../outputs/hand-over/start.ts';
 import { discoveryOutput, type Output } from '../outputs/output.ts';
 import { milestones, traceTask } from '../outputs/terminal/milestones.ts';
-import { type Report, withWarnings } from '../report/agent.ts';
+import { remember } from '../remember.ts';
+import type { Report } from '../report/agent.ts';
 import { offHoursReport } from '../report/off-hours.ts';
 import { reportFor } from '../report/report-for.ts';
 import { readText } from '../task/read-text.ts';
@@ -43,45 +43,44 @@ async function monitor(args: MonitorArgs): Promise<ExitCode> {
   const task = await readTask({ ...taskFiles(args, args.task, args.test), flags: projectSettings(args) });
   const trial = args.trialFile && (await readText(args.trialFile, 'The file of the trial', 1)).trim();
   if (trial) return (await import('./trial.ts')).runTrial(args, task, trial);
+
   const output = await outputFor(args, task);
   if ((await output.begin?.()) === false) return EXIT.ok;
-  const limitMs = args.replyBy ? undefined : parentLimitMs();
-  const scope = scopeFor(task, processDeadline(task.settings.run_timeout, limitMs), args.verbose);
-  const schedule = await scheduleOf(args, output);
-  traceTask(task, scope);
+  const [schedule, scope] = [await scheduleOf(args, output), scopeOf(args, task)];
 
   const memory = await recall(task, schedule);
-  const conclude = async (report: Report, learnt: Learnt, warnings: string[]): Promise<boolean> => {
-    const stored = [...keepTimelines(report, task.roots.debug), ...(await remember(task, memory, learnt))];
-    for (const { name, alias, modules } of report.agents)
-      scope.trace(`Agent ${name} [${alias}]: ${modules.length} modules`);
-    return output.deliver(withWarnings(report, [...warnings, ...stored]), deliverySignal(), scope.trace);
-  };
   const offHours = offHoursReport(task, memory.task, schedule, Date.now());
-  if (offHours) return (await conclude(offHours.report, { task: offHours.learnt }, [])) ? EXIT.ok : EXIT.failed;
+  if (offHours) return deliver(await remember(task, memory, offHours), output, scope);
 
-  using evidence = monitorEvidence(task, scope);
-  const flags = { projectDirs: args.projectDir };
-  const backend = { idleMs: IDLE_INTERVALS * schedule.intervalSeconds * 1000 };
-  const observers = [milestones(scope.trace)];
-  const options = {
-    flags,
-    backend,
-    evidence,
-    observers,
-    onListed: output.listed?.bind(output),
-    analyse: true,
-    record: true,
-  };
-  await using run = await measure(task, memory, options, scope);
-  const { report, learnt } = reportFor(run, memory.task, schedule);
-  await markGood(run);
-  const delivered = await conclude(
-    report,
-    { task: learnt, baselines: run.baselines },
-    evidence.keep(report, run.verdicts),
+  await using run = await measure(task, memory, optionsOf(args, output, scope), scope);
+  const reported = reportFor(run, memory.task, schedule);
+  return await deliver(await remember(task, memory, reported, run), output, scope);
+}
+
+/** A run that has been handed over is no longer under Pandora's timeout. */
+function scopeOf({ replyBy, verbose }: MonitorArgs, task: Task): Scope {
+  const scope = scopeFor(
+    task,
+    processDeadline(task.settings.run_timeout, replyBy ? undefined : parentLimitMs()),
+    verbose,
   );
-  return delivered && !run.verdicts.fault ? EXIT.ok : EXIT.failed;
+  traceTask(task, scope);
+  return scope;
+}
+
+function optionsOf({ projectDir }: MonitorArgs, output: Output, { trace }: Scope): MeasureOptions {
+  return {
+    isMonitoring: true,
+    flags: { projectDirs: projectDir },
+    backend: { idleMs: IDLE_INTERVALS * output.placement.intervalSeconds * 1000 },
+    observers: [milestones(trace)],
+    onListed: output.listed?.bind(output),
+  };
+}
+
+async function deliver(report: Report, output: Output, { trace }: Scope): Promise<ExitCode> {
+  for (const { name, alias, modules } of report.agents) trace(`Agent ${name} [${alias}]: ${modules.length} modules`);
+  return (await output.deliver(report, deliverySignal(), trace)) && !report.hasFault ? EXIT.ok : EXIT.failed;
 }
 
 async function outputFor(args: MonitorArgs, task: Task): Promise<Output> {

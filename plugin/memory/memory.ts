@@ -25,7 +25,7 @@ export interface Memory {
 }
 
 /** The parts of a memory that a run has changed. */
-export type Learnt = Partial<Pick<Memory, 'task' | 'baselines'>>;
+type Learnt = Partial<Pick<Memory, 'task' | 'baselines'>>;
 
 type NamedTask = Pick<Task, 'name' | 'settings'>;
 
@@ -56,7 +56,11 @@ export function noMemory({ settings }: NamedTask, state = new StateStore()): Mem
 }
 
 /** Stores what a run has learnt, if anything. Resolves to the warnings of all that the run did with the store. */
-export async function remember({ name }: NamedTask, { state }: Memory, { task, baselines }: Learnt): Promise<string[]> {
+export async function storeMemory(
+  { name }: NamedTask,
+  { state }: Memory,
+  { task, baselines }: Learnt,
+): Promise<string[]> {
   if (task) await state.write(TASK_MEMORY, md5(name), task);
   if (baselines) await state.write(BASELINES, md5(name), baselines);
   await sweep(state, Date.now());

@@ -38,6 +38,8 @@ export interface Report {
   /** The faults and warnings, each a paragraph. */
   info: string[];
   agents: Agent[];
+  /** The monitor could not measure some of the tests. */
+  hasFault?: boolean;
   /** The run measured nothing, because an earlier one was still going. */
   gaveWay?: boolean;
 }

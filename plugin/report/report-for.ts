@@ -46,6 +46,7 @@ export function reportFor(
   const report: Report = {
     summary: summaryOf(verdicts),
     links: resultsLink(name),
+    hasFault: verdicts.fault !== undefined,
     gaveWay: run.gaveWay,
     info: verdicts.fault ? [explain(verdicts.fault)] : [],
     agents: agents.map((agent) => ({ intervalSeconds, ...readyForAlerts(inGroups(agent), templates) })),

@@ -32,9 +32,9 @@ test('a run is read in the light of those before it', async () => {
   expect(late.agent('t').module('Runner status')).toMatchObject({
     data: 1,
     status: 'WARNING',
-    description: expect.stringMatching(/names change.*"c", then "order-17".*\n.*discovery_threads/),
+    description: expect.stringMatching(/names change.*"c", then "order-17".*\n.*more than two intervals/),
   });
-  expect(late.info).toMatch(/names change.*\n.*discovery_threads/);
+  expect(late.info).toMatch(/names change.*\n.*more than two intervals/);
 });
 
 test('another task on the same agent is warned of, and damaged state costs only a warning', async () => {

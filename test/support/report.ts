@@ -1,7 +1,7 @@
 import type { Frame } from '../../docker/protocol/frames.ts';
 import { Redactor } from '../../docker/protocol/redactor/redactor.ts';
 import { claimAgents, type Run } from '../../plugin/measure.ts';
-import { recall, remember } from '../../plugin/memory/memory.ts';
+import { recall, storeMemory } from '../../plugin/memory/memory.ts';
 import { knownPagesOf } from '../../plugin/memory/task-memory.ts';
 import { type Report, withWarnings } from '../../plugin/report/agent.ts';
 import { NO_ANALYSIS } from '../../plugin/report/analysis.ts';
@@ -54,5 +54,5 @@ export async function reported(
     endedAtMs: Date.now(),
   };
   const { report, learnt } = reportFor(run as unknown as Run, memory.task, schedule);
-  return withWarnings(report, await remember(task, memory, { task: learnt }));
+  return withWarnings(report, await storeMemory(task, memory, { task: learnt }));
 }

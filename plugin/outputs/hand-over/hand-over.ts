@@ -16,7 +16,15 @@ import type { Task } from '../../task/task.ts';
 import { discoveryJson } from '../discovery-json.ts';
 import type { Output } from '../output.ts';
 import { type Placement, placement } from '../placement.ts';
-import { HAND_OVER, type HandOverRecord, isRunning, progressReport, UNDELIVERED } from './last-run.ts';
+import {
+  HAND_OVER,
+  type HandOverRecord,
+  isRunning,
+  lastResult,
+  progressReport,
+  UNDELIVERED,
+  withoutModules,
+} from './last-run.ts';
 import { Spool } from './spool.ts';
 import { reply } from './start.ts';
 
@@ -53,9 +61,10 @@ export class HandOver implements Output {
   #undelivered: Agent[] = [];
   #probe?: Promise<string | undefined>;
   #timer?: NodeJS.Timeout;
-  /** Resolves to the names of the agents that Pandora is known to have. */
-  #replied?: Promise<Set<string>>;
-  #repliedAtMs = 0;
+  /** Resolves to the names of the agents that Pandora has been told to create, or to nothing if it never got the reply. */
+  #replied?: Promise<Set<string> | undefined>;
+  /** When it will have created them. */
+  #createdAtMs = 0;
 
   constructor(args: HandOverArgs, task: Task) {
     ({ placement: this.placement, warnings: this.warnings } = placement(args.group, args.interval, 'json'));
@@ -96,49 +105,45 @@ export class HandOver implements Output {
     if (isComplete && !this.#waits) this.#replyEarly(agents);
   }
 
-  async deliver(whole: Report): Promise<boolean> {
+  async deliver(measured: Report): Promise<boolean> {
     clearTimeout(this.#timer);
     // A run that the server's restart stops, or that gives way to another, is no news of the monitor.
-    const isLost = (agent: Agent): boolean => whole.gaveWay === true || agent.record?.cause === 'interrupted';
-    let report = { ...whole, agents: whole.agents.filter((agent) => !isLost(agent)) };
-    const isWhole = !whole.agents.some(isLost);
+    const agents = measured.agents.filter(({ record }) => !measured.gaveWay && record?.cause !== 'interrupted');
+    // A lone agent has no neighbour that it could hide, so it needs no spool while there is a reply to go with.
+    const needsSpool = agents.length > 1;
+    if (needsSpool && this.#waits && !this.#replied) this.#probe ??= this.#spool.probe(this.#leftMs());
+    const trouble = await this.#probe;
+    const report = trouble ? warned({ ...measured, agents }, trouble) : { ...measured, agents };
 
-    // A lone agent has no neighbour to lose, and needs no spool.
-    const mustProbe = !this.#replied && this.#waits && report.agents.length > 1;
-    const trouble = await (this.#probe ?? (mustProbe ? this.#spool.probe(this.#leftMs()) : undefined));
-    if (trouble) {
-      report = withWarnings({ ...report, agents: report.agents.map((agent) => withRunnerWarning(agent, trouble)) }, [
-        trouble,
-      ]);
-    }
-    const asJson = !this.#replied && (trouble !== undefined || report.agents.length <= 1);
-    this.#replied ??= this.#reply({ ...report, agents: asJson ? report.agents : report.agents.map(withoutModules) });
+    const goesWithReply = !this.#replied && (trouble !== undefined || !needsSpool);
+    this.#replied ??= this.#reply(goesWithReply ? report : { ...report, agents: agents.map(withoutModules) });
     const existing = await this.#replied;
-    const { agents, ...last } = report;
-    const current = agents.filter(({ record }) => record?.verdict !== 'retired');
-    const result = isWhole
-      ? { agents: current.map(withoutModules), source: this.#source, last: { ...last, endedAtMs: Date.now() } }
-      : {};
+    const unsent = goesWithReply && existing ? [] : report.agents;
+    const isCreated = ({ name }: Agent): boolean => existing?.has(name) === true;
+    const refused = trouble ? unsent.filter(isCreated) : await this.#sendToSpool(unsent.filter(isCreated));
 
-    const unsent = asJson && existing.size > 0 ? [] : agents;
-    const isNew = ({ name }: Agent): boolean => !existing.has(name);
-    const forSpool = unsent.filter((agent) => !isNew(agent));
-    const refused = trouble ? forSpool : await this.#sendToSpool(forSpool, existing.size);
-    const left = [...unsent.filter(isNew), ...refused];
+    const left = [...unsent.filter((agent) => !isCreated(agent)), ...refused];
     if (left.length > 0) await this.#state.write(UNDELIVERED, this.#key, { atMs: Date.now(), agents: left });
-
-    const record = await this.#state.read(HAND_OVER, this.#key);
-    const spoolFailed = trouble !== undefined || refused.length > 0;
-    // With override_container, a later run may have taken this one's place.
-    if (record?.owner === thisOwner())
-      await this.#state.write(HAND_OVER, this.#key, { ...record, ...result, owner: undefined, spoolFailed });
+    await this.#end(
+      agents.length === measured.agents.length ? report : undefined,
+      Boolean(trouble) || refused.length > 0,
+    );
     return left.length === 0;
+  }
+
+  /** `report` is absent for a run that was cut short. */
+  async #end(report: Report | undefined, spoolFailed: boolean): Promise<void> {
+    const record = await this.#state.read(HAND_OVER, this.#key);
+    // With override_container, a later run may have taken this one's place.
+    if (record?.owner !== thisOwner()) return;
+    const result = report && { ...lastResult(report), source: this.#source };
+    await this.#state.write(HAND_OVER, this.#key, { ...record, ...result, owner: undefined, spoolFailed });
   }
 
   #replyEarly(agents: Agent[]): void {
     const report = progressReport(this.#startedAtMs, this.#before);
     // The task's state in Pandora's list is that of its last result, unless the test has been edited since.
-    const code = 'Fault' in report.summary && this.#before?.source === this.#source ? EXIT.failed : EXIT.ok;
+    const code = this.#before?.last?.hasFault && this.#before?.source === this.#source ? EXIT.failed : EXIT.ok;
     this.#replied ??= this.#reply({ ...report, links: resultsLink(this.#task.name), agents }, code);
   }
 
@@ -146,20 +151,20 @@ export class HandOver implements Output {
    * Every reply names the agents, which brings back one that was deleted. Pandora stops reading at a disabled agent, so
    * those that are new come first, and the rest in an order that changes from run to run.
    */
-  async #reply(report: Report, code = 'Fault' in report.summary ? EXIT.failed : EXIT.ok): Promise<Set<string>> {
+  async #reply(report: Report, code = report.hasFault ? EXIT.failed : EXIT.ok): Promise<Set<string> | undefined> {
     const known = new Set(this.#before?.agents.map(({ name }) => name));
     const all = [...this.#undelivered, ...report.agents];
     const turns = new Map(all.map(({ name }) => [name, known.has(name) ? 1 + Math.random() : 0]));
     const agents = all.toSorted((a, b) => Number(turns.get(a.name)) - Number(turns.get(b.name)));
-    if (!(await reply({ json: discoveryJson({ ...report, agents }, this.placement), code }))) return new Set();
-    this.#repliedAtMs = performance.now();
+    if (!(await reply({ json: discoveryJson({ ...report, agents }, this.placement), code }))) return undefined;
+    this.#createdAtMs = performance.now() + CREATING_MS.base + CREATING_MS.each * agents.length;
     await this.#state.remove(UNDELIVERED, this.#key);
     return new Set([...known, ...turns.keys()]);
   }
 
-  async #sendToSpool(agents: Agent[], created: number): Promise<Agent[]> {
+  async #sendToSpool(agents: Agent[]): Promise<Agent[]> {
     if (agents.length === 0) return [];
-    await sleep(Math.max(0, this.#repliedAtMs + CREATING_MS.base + CREATING_MS.each * created - performance.now()));
+    await sleep(Math.max(0, this.#createdAtMs - performance.now()));
     // The name matters only for an agent that somebody has deleted since the reply.
     const { groupFile } = this.#args;
     const groupName = groupFile && (await readText(groupFile, 'The group file', 1).catch(() => undefined));
@@ -171,6 +176,8 @@ export class HandOver implements Output {
   }
 }
 
-function withoutModules({ record, ...agent }: Agent): Agent {
-  return { ...agent, modules: [] };
+function warned(report: Report, warning: string): Report {
+  return withWarnings({ ...report, agents: report.agents.map((agent) => withRunnerWarning(agent, warning)) }, [
+    warning,
+  ]);
 }

@@ -67,3 +67,13 @@ export function progressReport(startedAtMs: number, before: HandOverRecord | und
     info: last?.info ?? [],
   };
 }
+
+/** What the next start needs of a report. It must not bring back the agent of a test that is gone. */
+export function lastResult({ agents, ...last }: Report): Pick<HandOverRecord, 'agents' | 'last'> {
+  const current = agents.filter(({ record }) => record?.verdict !== 'retired');
+  return { agents: current.map(withoutModules), last: { ...last, endedAtMs: Date.now() } };
+}
+
+export function withoutModules({ record, ...agent }: Agent): Agent {
+  return { ...agent, modules: [] };
+}
