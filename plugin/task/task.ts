@@ -155,7 +155,8 @@ async function readSource(
   if (project)
     throw new Fault('task', `project names ${path}, which is not a folder.`, { remedy: 'Put the project there.' });
 
-  const stored = await readText(path, 'The test file', MAX_TEST_MB);
+  // Pandora leaves the names of the test's further parts if the task lacks those macros.
+  const stored = (await readText(path, 'The test file', MAX_TEST_MB)).replace(/(?:_testPart\d_){1,9}$/, '');
   // Editors of the DOS family end a file with Ctrl-Z.
   const text = unfenced(unpack(stored, 'The test').replace(/\cZ\s*$/, ''));
   if (/^\s*(?:_[A-Za-z0-9]+_\s*)?$/.test(text)) {
