@@ -9,7 +9,7 @@ import { MASK } from '../protocol/redactor/mask.ts';
 import { Redactor } from '../protocol/redactor/redactor.ts';
 import { CREDENTIAL, isToken, tokensIn } from './tokens.ts';
 
-/** It is all in memory at once, out of the test's own. */
+/** A trace is held in memory whole, which counts towards the container's memory limit. */
 const MAX_UNPACKED_MB = 150;
 
 /** Files of JSON, one value a line. */

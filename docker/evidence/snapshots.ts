@@ -36,7 +36,7 @@ interface PendingSnapshot {
 }
 
 let attempt: Attempt | undefined;
-let taking: PendingSnapshot | undefined;
+let pending: PendingSnapshot | undefined;
 
 /**
  * A snapshot is taken beside the test, whose next call on a page waits for it. So a listener that the test adds straight
@@ -44,7 +44,7 @@ let taking: PendingSnapshot | undefined;
  */
 export function takeSnapshots(exceptFor: readonly string[], withPictures: boolean): void {
   onCall(holdCall);
-  onContext({ closeRequested: () => taking && waitUncounted(taking) });
+  onContext({ closeRequested: () => pending && waitUncounted(pending) });
   onWorkerEvent('testBegin', ({ testId: id }) => {
     const pictureBytesLeft = withPictures ? MAX_PICTURES_BYTES : 0;
     attempt = exceptFor.includes(id) ? undefined : { id, left: MAX_SNAPSHOTS, pictureBytesLeft, openSteps: new Set() };
@@ -65,7 +65,7 @@ const holdCall: Interceptor = ({ page, method, internal }, proceed) => {
   if (!page || internal) return proceed();
   if (LEAVING.includes(method) && page.url() !== attempt?.lastUrl) begin(page);
   if (attempt) attempt.used = page;
-  return taking ? waitUncounted(taking).then(proceed) : proceed();
+  return pending ? waitUncounted(pending).then(proceed) : proceed();
 };
 
 /** The wait for a snapshot is in neither the test's times nor its timeout. That for a busy page is the site's. */
@@ -80,7 +80,7 @@ async function waitUncounted({ answered, done }: PendingSnapshot): Promise<void>
 }
 
 function begin(page: Page | undefined): void {
-  if (!attempt || !page || taking || attempt.left === 0 || page.isClosed() || !page.url().startsWith('http')) return;
+  if (!attempt || !page || pending || attempt.left === 0 || page.isClosed() || !page.url().startsWith('http')) return;
   attempt.left--;
   [attempt.used, attempt.lastUrl] = [undefined, page.url()];
   const [own, atMs] = [attempt, attemptMs()];
@@ -90,9 +90,9 @@ function begin(page: Page | undefined): void {
   );
   const done = answered.then(async (isReady) => {
     if (isReady) await take(own, page, atMs);
-    taking = undefined;
+    pending = undefined;
   });
-  taking = { answered, done };
+  pending = { answered, done };
 }
 
 async function take(own: Attempt, page: Page, atMs: number): Promise<void> {

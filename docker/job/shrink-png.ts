@@ -7,7 +7,7 @@ interface Bitmap {
   data: Buffer;
 }
 
-/** Decoding takes about 12 bytes a pixel, out of the test's own memory. */
+/** Decoding takes about 12 bytes a pixel, which counts towards the container's memory limit. */
 const MAX_PIXELS = 40_000_000;
 const START_PIXELS = 1920 * 1080;
 

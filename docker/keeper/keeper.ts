@@ -12,7 +12,7 @@ import { DELIVERY_NOTE, JOB_DELIVERED, OVER, type Reuse } from '../protocol/keep
 import { KeptProcesses } from './kept-processes.ts';
 import { Scratch } from './scratch.ts';
 
-/** After this many runs the container makes way for a new one, whatever may have crept into it. */
+/** After this many runs the container is replaced, in case runs have left something in it unnoticed. */
 const MAX_RUNS = 100;
 
 /** The container also ends once its processes hold this much more than after their first run. */

@@ -44,7 +44,7 @@ function parse(seed: unknown): TOTP {
       : new TOTP({ secret: Secret.fromBase32(text.replace(/[\s-]/g, '')) });
     if (otp instanceof TOTP && otp.secret.bytes.length > 0 && otp.generate()) return otp;
   } catch {
-    // Said below.
+    // The error below covers this too, without quoting the seed.
   }
   throw new TypeError(
     'oneTimeCode takes a base32 seed, of letters and the digits 2 to 7, or an otpauth://totp/ address.',

@@ -7,7 +7,7 @@ import { startRelay } from './proxy-relay.ts';
 import { trust } from './trust.ts';
 import { Upstream } from './upstream.ts';
 
-/** A job's way out: the certificates that it trusts, and its proxy. */
+/** A job's network settings: the certificates that it trusts, and its proxy. */
 export interface OpenNetwork {
   /** For Playwright's environment. */
   env: Record<string, string>;

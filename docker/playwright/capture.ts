@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { CDPSession } from '@playwright/test';
 
-/** When each way is tried, if those before it have given nothing. They stay in the race. */
+/** When each way to take a screenshot is started, if the earlier ones have given nothing yet. Those keep running. */
 const LAST_FRAME_AT_MS = 500;
 const INTERRUPT_AT_MS = 1200;
 

@@ -10,7 +10,7 @@ export const ARGS_FD = 4;
 /** The launcher's exit code when there is no Playwright to launch, as a shell's for a missing command. */
 export const NO_PLAYWRIGHT_EXIT_CODE = 127;
 
-/** In place of its exit, the launcher's word that these processes are ready for another run. */
+/** What the launcher sends instead of exiting: these processes are ready for another run. */
 export interface Renewed {
   type: 'renewed';
   main: number;

@@ -8,10 +8,10 @@ import { recordTestRequests } from '../recorder/test-requests.ts';
 import { emit } from './channel.ts';
 import { failureOf, reportedErrors } from './reported-error.ts';
 
-/** The event of the main process by which the mark, a program of its own, reaches the reporter. */
+/** The event of the main process by which docker/programs/setup-mark.ts reaches the reporter. */
 export const SETUP_MARK = 'pandora-setup-mark';
 
-/** Puts a mark before and after the config's own. */
+/** Adds a program before and after the config's own `globalSetup`, which tells the reporter when that begins and ends. */
 export function marked(own: PlaywrightTestConfig['globalSetup']): PlaywrightTestConfig['globalSetup'] {
   const [files, mark] = [[own || []].flat(), join(__dirname, 'setup-mark.cjs')];
   return files.length > 0 ? [mark, ...files, mark] : own;

@@ -38,7 +38,7 @@ export function cleanLine(text: string): string {
   return clip(bare.replace(/\S+/g, cleanWord), LINE_LENGTH);
 }
 
-/** Whether a word is long and random enough to open a door. */
+/** Whether a word is long and random enough to be a token or a session id. */
 export function isToken(word: string): boolean {
   if (word.length < 16) return false;
   if (UUID.test(word)) return true;

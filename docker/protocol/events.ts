@@ -96,7 +96,7 @@ export interface Timing {
   /** Without TLS. */
   connect?: number;
   tls?: number;
-  /** From its own start, so with the three before. */
+  /** From the request's own start, so it includes DNS, connect and TLS. */
   firstByte?: number;
 }
 

@@ -39,7 +39,7 @@ export type Frame =
   | ({ type: 'where'; id: string } & AttemptStage)
   | { type: 'result'; id: string; expectedStatus: Status; result: ReportedResult }
   | { type: 'screenshot'; id: string; attempt: number; uri: string }
-  /** The entry of Playwright's JSON report, which has the last word. */
+  /** The entry of Playwright's JSON report, which overrides what earlier frames said. */
   | { type: 'record'; id: string; expectedStatus: Status; results: Pick<ReportedResult, 'status' | 'duration'>[] }
   /** An error from work that a test left running, which came after that test's result. */
   | { type: 'stray'; id: string; error: ReportedError; failure: Failure }

@@ -9,7 +9,7 @@ import { BrowserRequests } from './browser-requests.ts';
 import { LIMITS, type Limits, LogWriter } from './log-writer.ts';
 import type { ProbeReport } from './probe-protocol.ts';
 
-/** Enough for any test that catches errors in a loop. */
+/** This many are enough for any test that catches errors in a loop. */
 const MAX_ERROR_TIMES = 200;
 
 /** Turns what happens during one attempt at a test into the entries of its log. */

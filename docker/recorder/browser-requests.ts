@@ -11,7 +11,7 @@ import { answerFields, bodyStart, certificateOf, hasErrorText, serverFields } fr
 import type { LogWriter } from './log-writer.ts';
 
 const MAX_FETCHED = 1000;
-/** Of origins, and of addresses that answered badly. */
+/** The limit both for origins and for addresses that answered badly. */
 const MAX_LOOKED_UP = 500;
 /** The browser hands over a body only whole. */
 const MAX_BODY_BYTES = 500_000;

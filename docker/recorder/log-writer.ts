@@ -72,7 +72,7 @@ export class LogWriter {
     }
   }
 
-  /** Takes in what is slow and what is latest, of the entries that were left out. */
+  /** Of the entries that were left out, adds the slowest and the latest to the log. */
   sample(): void {
     for (const [entry, list] of this.#waiting) if (this.#isSlow(entry)) this.amend(list, entry, {});
     for (const [list, entry] of this.#latest.values()) {

@@ -13,7 +13,10 @@ export interface ReadNetwork {
 const MAX_CERTIFICATES = 200;
 const DEFAULT_PORTS = { http: 80, https: 443, socks5: 1080 } as const;
 
-/** Reads the task's way out. No problem quotes a setting: an address may hold a password, and a bundle a key. */
+/**
+ * Reads the task's proxy, certificates and control address.
+ * No problem quotes a setting: an address may hold a password, and a bundle a key.
+ */
 export function readNetwork(
   settings: Pick<Settings, 'ca_bundle' | 'proxy' | 'proxy_bypass' | 'control_url' | 'browser'>,
 ): ReadNetwork {

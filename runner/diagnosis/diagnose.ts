@@ -7,7 +7,7 @@ import { type FailedAttempt, type Finding, RANKS, type Rank } from './finding.ts
 import { elementsOf, matches, type PageState } from './outline.ts';
 import { scriptFindings, treeFindings } from './page-findings.ts';
 import { failingRequests, type GoodRun, slowSteps } from './pass-findings.ts';
-import { requestFindings, sceneOf, shrunk } from './request-findings.ts';
+import { keyRequestsOf, requestFindings, shrunk } from './request-findings.ts';
 import { Site } from './site.ts';
 
 /** What a run is compared with. */
@@ -47,17 +47,17 @@ export function diagnoseFailure(
     ? withAwaitedCall(reported.failure, log, atMs, reported.snapshot)
     : reported.failure;
   const attempt: FailedAttempt = { ...reported, failure, atMs, page, site, good };
-  const scene = sceneOf(attempt);
+  const keyRequests = keyRequestsOf(attempt);
   const findings = [
-    ...requestFindings(attempt, scene),
-    ...scriptFindings(attempt, scene.shown?.startMs ?? 0),
-    ...treeFindings(attempt, scene.shown !== undefined && shrunk(scene.shown, attempt) !== undefined),
+    ...requestFindings(attempt, keyRequests),
+    ...scriptFindings(attempt, keyRequests.shown?.startMs ?? 0),
+    ...treeFindings(attempt, keyRequests.shown !== undefined && shrunk(keyRequests.shown, attempt) !== undefined),
     ...contextFindings(log, site, good),
     ...editFindings(baseline, edition),
   ].sort((a, b) => RANKS.indexOf(a.rank) - RANKS.indexOf(b.rank));
 
   const causes = causesAmong(findings);
-  const answered = scene.last?.status && !scene.last.location ? scene.last : undefined;
+  const answered = keyRequests.last?.status && !keyRequests.last.location ? keyRequests.last : undefined;
   return {
     failure,
     cause: failure.cause === 'crash' ? 'crash' : (causes[0]?.cause ?? failure.cause),
@@ -68,20 +68,20 @@ export function diagnoseFailure(
   };
 }
 
-/** `warnings` are the troubles that the good run before this one had too, and that are not yet the new normal. */
+/** `warnings` are the anomalies that the good run before this one had too, and that are not yet the new normal. */
 export function diagnosePass(
   run: GoodRun,
   { baseline, edition }: ComparisonBasis,
 ): { warnings: string[]; changes: string[] } {
   const good = new GoodRuns(baseline);
   const isSameTest = baseline?.fingerprint === edition?.fingerprint;
-  const troubles = [...failingRequests(run), ...(isSameTest ? slowSteps(run, good) : [])].filter(
+  const anomalies = [...failingRequests(run), ...(isSameTest ? slowSteps(run, good) : [])].filter(
     ({ fact }) => !good.isNoise(fact) && good.streak(fact) < ACCEPTED_AFTER,
   );
   const context = [...contextFindings(run.log, new Site(run.log), good), ...editFindings(baseline, edition)];
   return {
-    warnings: textsOf(troubles.filter(({ fact }) => good.streak(fact) > 0)),
-    changes: textsOf([...troubles, ...context]).slice(0, MAX_CHANGES),
+    warnings: textsOf(anomalies.filter(({ fact }) => good.streak(fact) > 0)),
+    changes: textsOf([...anomalies, ...context]).slice(0, MAX_CHANGES),
   };
 }
 

@@ -19,28 +19,28 @@ export function learn(before: Baseline | undefined, run: GoodRun, edition: Editi
     : before;
   const good = new GoodRuns(earlier);
   const slow = slowSteps(run, good).map(({ fact }) => fact);
-  const troubles = [...slow, ...failingRequests(run).map(({ fact }) => fact)];
+  const anomalies = [...slow, ...failingRequests(run).map(({ fact }) => fact)];
   // A slow run must not raise the bar for the next, until it turns out to be the way things are.
   const isAccepted = slow.some((fact) => good.streak(fact) + 1 >= ACCEPTED_AFTER);
   const keepsTimes = slow.every((fact) => good.isNoise(fact));
   const figures = isAccepted ? [] : (earlier?.figures ?? []);
   const runs = Math.min(WINDOW, good.count + 1);
   // What an edited test asks for that it did not before has no past, and counts as having always been so.
-  const inherited = isEdited ? troubles.filter(([subject]) => good.values(subject).length === 0) : [];
+  const inherited = isEdited ? anomalies.filter(([subject]) => good.values(subject).length === 0) : [];
   return {
     ...edition,
     runs,
-    facts: withFacts(earlier?.facts ?? [], [...factsOf(run.log, run.endMs), ...slow], { troubles, inherited, runs }),
+    facts: withFacts(earlier?.facts ?? [], [...factsOf(run.log, run.endMs), ...slow], { anomalies, inherited, runs }),
     figures: keepsTimes || isAccepted ? withFigures(figures, run) : figures,
     outlines: run.pages.length > 0 ? outlinesOf(run, good.outlines) : [...good.outlines],
   };
 }
 
-/** Past the cap, this run's troubles are kept first, and then what has been seen most often. */
+/** Past the cap, this run's anomalies are kept first, and then what has been seen most often. */
 function withFacts(
   earlier: Baseline['facts'],
   now: readonly Fact[],
-  { troubles, inherited, runs }: { troubles: Fact[]; inherited: Fact[]; runs: number },
+  { anomalies, inherited, runs }: { anomalies: Fact[]; inherited: Fact[]; runs: number },
 ): Baseline['facts'] {
   const idOf = ([subject, value]: readonly [string, string, number?]): string => `${subject}\n${value}`;
   const always = 2 ** runs - 1;
@@ -53,7 +53,7 @@ function withFacts(
   for (const fact of now) facts.set(idOf(fact), [...fact, (facts.get(idOf(fact))?.[2] ?? 0) | 1]);
   for (const fact of inherited) facts.set(idOf(fact), [...fact, always]);
 
-  const first = new Set(troubles.map(idOf));
+  const first = new Set(anomalies.map(idOf));
   const weighed = [...facts].map(([id, fact]) => ({
     fact,
     weight: (first.has(id) ? WINDOW : 0) + fact[2].toString(2).replaceAll('0', '').length,

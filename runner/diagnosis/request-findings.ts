@@ -32,14 +32,14 @@ const BLOCKED = /^(?:csp|mixed-content)$|BLOCKED_BY_(?:CSP|RESPONSE)/;
 const ORDINARY_REFUSALS = [401, 403, 404];
 
 /** The requests that matter most to a failure. */
-export interface Scene {
+export interface KeyRequests {
   /** The document that the page showed. */
   shown?: LoggedRequest;
   /** The site's last word on what the failing call was about: its own request, the page awaited, or the one shown. */
   last?: LoggedRequest;
 }
 
-export function sceneOf({ log, atMs, page, failure }: FailedAttempt): Scene {
+export function keyRequestsOf({ log, atMs, page, failure }: FailedAttempt): KeyRequests {
   const begun = realRequests(log).filter(({ startMs }) => startMs <= atMs);
   const documents = begun.filter((request) => isNavigation(request) && (request.page ?? page) === page);
   // A download, and a navigation that another overtook, leave the page as it was.
@@ -59,7 +59,7 @@ export function sceneOf({ log, atMs, page, failure }: FailedAttempt): Scene {
   return { shown, last: isAboutCall ? call : document };
 }
 
-export function requestFindings(attempt: FailedAttempt, scene: Scene): Finding[] {
+export function requestFindings(attempt: FailedAttempt, keyRequests: KeyRequests): Finding[] {
   const { log, atMs } = attempt;
   const requests = realRequests(log).filter(({ startMs }) => startMs <= atMs);
   const turns = turnFacts(requests);
@@ -67,14 +67,14 @@ export function requestFindings(attempt: FailedAttempt, scene: Scene): Finding[]
   return requests
     .toSorted((a, b) => Number(isServerError(b)) - Number(isServerError(a)))
     .flatMap((request) => {
-      const isLast = request === scene.last;
+      const isLast = request === keyRequests.last;
       const turn = turns.get(request);
       const formerly = attempt.good.replaced(answerFact(request)) ?? (turn && attempt.good.replaced(turn));
       const hadFailed = isBad(request) && (request.answeredMs ?? request.endMs ?? 0) <= atMs + REPORTING_MS;
       if (isLast && attempt.failure.download && !hadFailed) return unfinishedDownload(request, attempt);
-      if (hadFailed) return failed(request, formerly, attempt, scene) ?? [];
+      if (hadFailed) return failed(request, formerly, attempt, keyRequests) ?? [];
       if (wasPending(request, request.cancelled ? atMs - REPORTING_MS : atMs))
-        return pending(request, attempt, scene) ?? [];
+        return pending(request, attempt, keyRequests) ?? [];
       return different(request, formerly, attempt) ?? slow(request, attempt) ?? shrunk(request, attempt) ?? [];
     });
 }
@@ -106,11 +106,11 @@ function failed(
   request: LoggedRequest,
   formerly: string | undefined,
   attempt: FailedAttempt,
-  scene: Scene,
+  keyRequests: KeyRequests,
 ): Finding | undefined {
   const { good, site, failure } = attempt;
   const finding = badAnswer(request, site);
-  const isLast = request === scene.last;
+  const isLast = request === keyRequests.last;
   if (isLast && failure.request) return { ...finding, rank: 'direct', isSymptom: true };
   if (!formerly && good.tolerates(answerFact(request))) return undefined;
   if (isLast) return { ...finding, rank: 'direct' };
@@ -120,7 +120,7 @@ function failed(
 
   // With nothing to compare with, only what the failing page asked for counts, and an earlier action that the server failed.
   const wasAction = isServerError(request) && (request.method !== 'GET' || request.from === 'test');
-  if (!wasAction && (request.from === 'test' || !belongsTo(scene, request))) return undefined;
+  if (!wasAction && (request.from === 'test' || !belongsTo(keyRequests, request))) return undefined;
   const mayBeOrdinary = isApiCall(request) && ORDINARY_REFUSALS.includes(request.status ?? 0);
   const rank = rankOf('failed', request, attempt);
   return mayBeOrdinary || rank === 'style'
@@ -128,7 +128,7 @@ function failed(
     : ranked(finding, rank);
 }
 
-function pending(request: LoggedRequest, attempt: FailedAttempt, scene: Scene): Finding | undefined {
+function pending(request: LoggedRequest, attempt: FailedAttempt, keyRequests: KeyRequests): Finding | undefined {
   const { good, site, failure, atMs } = attempt;
   if (failure.waitedMs === undefined) return undefined;
   const [name, key, pendingMs] = [site.name(request), requestKey(request), atMs - request.startMs];
@@ -138,7 +138,7 @@ function pending(request: LoggedRequest, attempt: FailedAttempt, scene: Scene): 
     key,
     cause: 'timeout',
   };
-  if (request === scene.last) {
+  if (request === keyRequests.last) {
     if (hasAnswered) return isNavigation(request) || failure.request ? { ...stillPending, rank: 'pending' } : undefined;
     const subject = failure.request || !isNavigation(request) ? name : `the next page, ${site.address(request.url)},`;
     const text = `${subject} did not answer in ${seconds(failure.request ? failure.waitedMs : pendingMs)}`;
@@ -147,7 +147,7 @@ function pending(request: LoggedRequest, attempt: FailedAttempt, scene: Scene): 
 
   const usualMs = good.figures(timeFigure(request)).at(-1);
   const isLong = pendingMs >= Math.max(Math.min(LONG_WAIT_MS, failure.waitedMs / 2), 2 * (usualMs ?? 0));
-  if (!isLong || !belongsTo(scene, request) || mayNeverEnd(request, good)) return undefined;
+  if (!isLong || !belongsTo(keyRequests, request) || mayNeverEnd(request, good)) return undefined;
   // A page's load waits for all that it names, whoever serves it.
   if (failure.awaitsLoad && !isApiCall(request) && request.type !== 'eventsource')
     return { ...stillPending, rank: site.owns(request.url) ? 'pending' : 'third-party code' };
@@ -234,7 +234,7 @@ function ranked(finding: Omit<Finding, 'rank'>, rank: Rank | undefined): Finding
 }
 
 /** Whether the document that the page showed made the request. */
-function belongsTo({ shown }: Scene, { id, page }: LoggedRequest): boolean {
+function belongsTo({ shown }: KeyRequests, { id, page }: LoggedRequest): boolean {
   return shown === undefined || (id >= shown.id && (page ?? shown.page) === (shown.page ?? page));
 }
 

@@ -1,4 +1,4 @@
-/** Gives up on a location that has gone quiet, while there is still time to use another. */
+/** Gives up on a location that has stopped answering, while there is still time to use another. */
 import { Fault } from '../fault.ts';
 import type { Journal } from '../harvest/journal.ts';
 import type { Observer } from '../harvest/observations.ts';

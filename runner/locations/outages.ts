@@ -1,4 +1,4 @@
-/** Which locations are out, and for how long they stay at the back of the line. Pure. */
+/** Which locations are out, and for how many runs they are tried last. Pure. */
 import { explain, type Fault, type FaultKind } from '../fault.ts';
 import type { Outage } from '../verdict/verdicts.ts';
 import type { LocationResult } from './location.ts';

@@ -77,7 +77,7 @@ export function wantedBrowser(message: string): { folder: string; name: string; 
   return folder && name && revision ? { folder, name, revision } : undefined;
 }
 
-/** Whether a process's output has Node's last words on running out of memory. */
+/** Whether a process's output has the message that Node prints when it runs out of memory. */
 export function exhaustedHeap(output: string | Buffer): boolean {
   return output.includes('JavaScript heap out of memory');
 }

@@ -13,7 +13,7 @@ export function progress(redactor: Redactor, style: Style): Observer {
     if (frame.type !== 'begin' && frame.type !== 'step') return;
     if (frame.type === 'step' && (frame.step.depth > 0 || frame.step.duration < 0)) return;
 
-    // Tests that run side by side take turns, so the title is repeated whenever the speaker changes.
+    // Tests that run side by side take turns, so the title is repeated whenever the output turns to another test.
     const test = journal.tests.get(frame.id);
     if (test && (frame.type === 'begin' || current !== at + frame.id)) {
       const attempt = test.attempts.length > 1 ? ` (attempt ${test.attempts.length})` : '';

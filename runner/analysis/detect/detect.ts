@@ -2,7 +2,7 @@ import { dependenciesOf, manifestIn } from '../source/manifest.ts';
 import { asObject, SourceTree } from '../source/source-tree.ts';
 import { type Detection, type Framework, PLAIN } from './detection.ts';
 import { consultFrontendAgent } from './frontend-agent.ts';
-import { findEvidence } from './signals.ts';
+import { findSignals } from './signals.ts';
 import { inferWebServer } from './web-server.ts';
 
 const STRATEGIES: Record<Framework, Detection['selectorStrategy']> = {
@@ -29,8 +29,8 @@ const OTHER_FRAMEWORKS = Object.entries({
 export function detect(dir: string): Detection {
   const tree = new SourceTree(dir);
   const settings = tree.json('.playwright-agent.json');
-  const evidence = findEvidence(tree);
-  const stack = evidence[0]?.stack ?? PLAIN;
+  const found = findSignals(tree);
+  const stack = found[0]?.stack ?? PLAIN;
   const server = inferWebServer(tree, stack, asObject(settings?.webServer));
   const agent = consultFrontendAgent(tree, settings?.integrationWithFrontendAgent === true, stack);
   const otherNotes = stack === PLAIN ? otherFrameworkNotes(tree) : [];
@@ -38,8 +38,8 @@ export function detect(dir: string): Detection {
     ...stack,
     selectorStrategy: STRATEGIES[stack.framework],
     webServer: server.webServer,
-    detectedBy: evidence[0]?.signal.precedence ?? 'default',
-    signals: [...evidence.map(({ signal }) => signal), ...agent.signals],
+    detectedBy: found[0]?.signal.precedence ?? 'default',
+    signals: [...found.map(({ signal }) => signal), ...agent.signals],
     frontendAgentIntegration: agent.integration,
     notes: [...tree.notes, ...otherNotes, ...server.notes, ...agent.notes],
   };

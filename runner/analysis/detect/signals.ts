@@ -4,7 +4,7 @@ import { isScript } from '../source/parse.ts';
 import type { SourceTree } from '../source/source-tree.ts';
 import { ANGULAR, NEXT, NUXT, REACT, type Signal, type Stack, VUE } from './detection.ts';
 
-export interface Evidence {
+export interface StackSignal {
   stack: Stack;
   signal: Signal;
 }
@@ -20,7 +20,7 @@ const PLAIN_PACKAGES = Object.entries({ '@angular/core': ANGULAR, react: REACT, 
 const ANGULAR_ENDINGS = ['.component.ts', '.component.html', '.module.ts', 'app.config.ts', 'app.routes.ts'];
 
 /** What the folder's own files say, strongest first: config files, then package.json, then the folders' shape. */
-export function findEvidence(tree: SourceTree): Evidence[] {
+export function findSignals(tree: SourceTree): StackSignal[] {
   const declared = [...fromConfigFiles(tree), ...fromPackages(tree, META_PACKAGES)];
   // `react` beside Next.js, or `vue` beside Nuxt, is part of that and no signal of its own.
   const plain = fromPackages(tree, PLAIN_PACKAGES).filter(
@@ -33,7 +33,7 @@ export function configNames(tool: string): string[] {
   return ['js', 'mjs', 'cjs', 'ts', 'mts'].map((extension) => `${tool}.config.${extension}`);
 }
 
-function fromConfigFiles(tree: SourceTree): Evidence[] {
+function fromConfigFiles(tree: SourceTree): StackSignal[] {
   return CONFIG_FILES.flatMap(([names, stack]) =>
     names
       .filter((name) => tree.isFile(name))
@@ -44,8 +44,8 @@ function fromConfigFiles(tree: SourceTree): Evidence[] {
   );
 }
 
-function fromPackages(tree: SourceTree, packages: [string, Stack][]): Evidence[] {
-  const found = new Map<string, Evidence>();
+function fromPackages(tree: SourceTree, packages: [string, Stack][]): StackSignal[] {
+  const found = new Map<string, StackSignal>();
   for (const section of ['dependencies', 'devDependencies']) {
     const ranges = dependenciesOf(manifestIn(tree, '.'), [section]);
     for (const [name, stack] of packages) {
@@ -61,8 +61,8 @@ function fromPackages(tree: SourceTree, packages: [string, Stack][]): Evidence[]
   return [...found.values()];
 }
 
-function fromFolders(tree: SourceTree): Evidence[] {
-  const shaped = (folder: string, stack: Stack, fits: (file: string) => boolean): Evidence[] => {
+function fromFolders(tree: SourceTree): StackSignal[] {
+  const shaped = (folder: string, stack: Stack, fits: (file: string) => boolean): StackSignal[] => {
     const matched = tree.walk(folder).find(fits);
     return matched ? [{ stack, signal: { source: folder, type: 'directory', precedence: 'directory', matched } }] : [];
   };

@@ -1,7 +1,7 @@
 import { basename, dirname, join, relative } from 'node:path';
 import { DEPENDENCY_SECTIONS, manifestIn } from '../source/manifest.ts';
 import { asObject, asText, type SourceTree } from '../source/source-tree.ts';
-import { at, type Outline, readOutline } from './outline.ts';
+import { at, type IndentedNode, readOutline } from './outline.ts';
 
 export interface LockQuery {
   name: string;
@@ -14,7 +14,7 @@ export interface LockQuery {
 /** Reads each lockfile of a tree once, however many projects share it. */
 export class Lockfiles {
   readonly #tree: SourceTree;
-  readonly #outlines = new Map<string, Outline>();
+  readonly #outlines = new Map<string, IndentedNode>();
 
   constructor(tree: SourceTree) {
     this.#tree = tree;
@@ -54,14 +54,14 @@ export class Lockfiles {
       .slice(0, 1);
   }
 
-  #outline(lockfile: string): Outline {
+  #outline(lockfile: string): IndentedNode {
     const outline = this.#outlines.get(lockfile) ?? readOutline(this.#tree.text(lockfile) ?? '');
     this.#outlines.set(lockfile, outline);
     return outline;
   }
 }
 
-function pnpmVersions(lock: Outline, name: string, paths: string[]): string[] {
+function pnpmVersions(lock: IndentedNode, name: string, paths: string[]): string[] {
   // A lockfile of one package has its sections at the top, and before format 6 the version stands on the name's line.
   const importers = [...paths.map((path) => at(lock, 'importers', path || '.')), lock];
   const direct = importers
@@ -72,7 +72,7 @@ function pnpmVersions(lock: Outline, name: string, paths: string[]): string[] {
   return versions.map((version) => version.split(/[(_]/)[0] ?? version);
 }
 
-function pnpmPackageVersions(lock: Outline, name: string): string[] {
+function pnpmPackageVersions(lock: IndentedNode, name: string): string[] {
   const prefixes = [`${name}@`, `/${name}@`, `/${name}/`];
   return [...(at(lock, 'packages')?.children.keys() ?? [])].flatMap((key) => {
     const prefix = prefixes.find((start) => key.startsWith(start));
@@ -80,7 +80,7 @@ function pnpmPackageVersions(lock: Outline, name: string): string[] {
   });
 }
 
-function yarnVersions(lock: Outline, { name, range }: LockQuery): string[] {
+function yarnVersions(lock: IndentedNode, { name, range }: LockQuery): string[] {
   const entries = [...lock.children].filter(([key]) => key.startsWith(`${name}@`));
   const wanted = [`${name}@${range}`, `${name}@npm:${range}`];
   const exact = entries.filter(([key]) => key.split(', ').some((descriptor) => wanted.includes(descriptor)));

@@ -1,15 +1,15 @@
 /** A line of an indented file, as `key: value` or `key value`, and the lines below it. */
-export interface Outline {
+export interface IndentedNode {
   value: string;
-  children: Map<string, Outline>;
+  children: Map<string, IndentedNode>;
 }
 
 /**
  * Reads the lockfiles of pnpm and of both Yarns, which are all written one key to a line. A YAML parser takes seconds
  * over a large one, and Yarn 1's is not YAML. Keys lose their quotes; a key that comes twice gathers both its blocks.
  */
-export function readOutline(text: string): Outline {
-  const root: Outline = { value: '', children: new Map() };
+export function readOutline(text: string): IndentedNode {
+  const root: IndentedNode = { value: '', children: new Map() };
   const open = [{ indent: -1, node: root }];
   for (const line of text.split('\n')) {
     const content = line.trim();
@@ -28,7 +28,7 @@ export function readOutline(text: string): Outline {
   return root;
 }
 
-export function at(outline: Outline | undefined, ...keys: string[]): Outline | undefined {
+export function at(outline: IndentedNode | undefined, ...keys: string[]): IndentedNode | undefined {
   return keys.reduce((node, key) => node?.children.get(key), outline);
 }
 

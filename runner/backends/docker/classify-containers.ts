@@ -17,7 +17,7 @@ export interface ListedContainer {
   urgent: boolean;
   /** How many of the engine's places it takes. Absent until it has started. */
   share?: number;
-  /** Nobody will come back for it. */
+  /** No run will use or remove it, so any run may remove it. */
   leftover: boolean;
 }
 

@@ -55,7 +55,7 @@ export async function awaitPlace(
   const ahead = (): ListedContainer[] => runsAhead(lease.entries, lease.me);
   const isAlone = ahead().length === 0;
   const places = isAlone || options.maxConcurrent ? START_PLACES : placesOf(await engine.info(signal));
-  // The run goes on whether or not the engine takes the news.
+  // The run goes on even if the engine cannot be told.
   session.watch(shareMeter(places, (share) => void lease.setShare(share).catch(() => {})));
   if (isAlone) return;
 

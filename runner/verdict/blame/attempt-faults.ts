@@ -14,7 +14,7 @@ import { type FailureFacts, mistakeFault } from './mistakes.ts';
 export interface Context extends FaultContext {
   /** The hook that records the site's answers took hold. Without it, no rule may assume that they were good. */
   seesAnswers: boolean;
-  /** This very test has passed before. What looks like a mistake in it is then the site's doing. */
+  /** The test has passed before as it is written now, so what looks like a mistake in it is blamed on the site. */
   hasPassed: boolean;
 }
 

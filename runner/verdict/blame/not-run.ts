@@ -35,7 +35,7 @@ export function blockedFromStart(execution: Execution, names: TestName[], option
       cause: judgement.cause,
     };
   };
-  // A file that has loaded before is believed, as a test is: code at its top may call the site.
+  // If a file has loaded before, its failure counts against the site, since code at its top may call the site.
   return (
     judged(setup.attempts, GLOBAL_SETUP) ??
     (hasPassed ? judged(failedLoading(execution), 'loading the tests') : undefined)

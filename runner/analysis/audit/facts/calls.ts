@@ -1,9 +1,9 @@
 import type { Node } from '@babel/types';
 import { lineOf, unwrap } from '../../source/syntax.ts';
-import type { Site } from './nodes.ts';
+import type { NodeInTree } from './nodes.ts';
 
 /** A call, with its callee flattened: `this.page.locator('a').click()` has the path `this page locator click`. */
-export interface Call extends Site {
+export interface Call extends NodeInTree {
   path: string[];
   /** The last of the path. */
   name: string;

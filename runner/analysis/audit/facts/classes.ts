@@ -2,7 +2,7 @@ import type { Class, Function as FunctionNode, Node } from '@babel/types';
 import { lineOf, unwrap, visit } from '../../source/syntax.ts';
 import { type Call, pathOf } from './calls.ts';
 import type { ClassFacts, Method } from './facts.ts';
-import { isFunction, keyOf, type Site } from './nodes.ts';
+import { isFunction, keyOf, type NodeInTree } from './nodes.ts';
 
 import type { Outline } from './outline.ts';
 
@@ -40,7 +40,7 @@ export function classesOf(outline: Outline): ClassFacts[] {
   });
 }
 
-function bindingOf(site: Site<Class>): string {
+function bindingOf(site: NodeInTree<Class>): string {
   if (site.node.type === 'ClassDeclaration' && site.node.id) return site.node.id.name;
   const holder = site.ancestors.findLast(
     (node) => node.type === 'VariableDeclarator' || node.type === 'AssignmentExpression',

@@ -2,7 +2,7 @@ import type { Function as FunctionNode, Node, ObjectExpression } from '@babel/ty
 import { keyName, unwrap, visit } from '../../source/syntax.ts';
 
 /** A node, and the nodes around it from the outermost in. */
-export interface Site<T extends Node = Node> {
+export interface NodeInTree<T extends Node = Node> {
   node: T;
   ancestors: readonly Node[];
 }

@@ -1,13 +1,13 @@
 import type { Class, NewExpression, Node, Program, TSTypeReference } from '@babel/types';
 import { unwrap, visit } from '../../source/syntax.ts';
 import { type Call, callOf } from './calls.ts';
-import type { Site } from './nodes.ts';
+import type { NodeInTree } from './nodes.ts';
 
 /** The nodes of one file that the facts are read from, gathered in one walk. */
 export class Outline {
   readonly calls: Call[] = [];
-  readonly classes: Site<Class>[] = [];
-  readonly constructions: Site<NewExpression>[] = [];
+  readonly classes: NodeInTree<Class>[] = [];
+  readonly constructions: NodeInTree<NewExpression>[] = [];
   readonly types: TSTypeReference[] = [];
   /** First values of variables and parameters. Null where two of one name leave the value in doubt. */
   readonly #values = new Map<string, Node | null>();

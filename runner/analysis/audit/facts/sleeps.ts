@@ -3,7 +3,7 @@ import { dottedName, lineOf, visit } from '../../source/syntax.ts';
 import type { Framework } from '../result.ts';
 import { type Call, callOf, pathOf } from './calls.ts';
 import type { Imported, Sleep } from './facts.ts';
-import { isFunction, nameOfFunction, type Site } from './nodes.ts';
+import { isFunction, type NodeInTree, nameOfFunction } from './nodes.ts';
 
 import type { Outline } from './outline.ts';
 
@@ -15,7 +15,7 @@ const DRIVER_NAME = /(driver|browser)$/i;
 /** The sleeps of a file, and the calls that may be calls of a wrapper around one. */
 export function sleepsOf(outline: Outline, framework: Framework, imports: ReadonlyMap<string, Imported>): Sleep[] {
   const sleeps: Sleep[] = [];
-  const add = (site: Site, sleep: Pick<Sleep, 'line' | 'code' | 'via'>): void => {
+  const add = (site: NodeInTree, sleep: Pick<Sleep, 'line' | 'code' | 'via'>): void => {
     sleeps.push({ ...sleep, inside: wrapperAround(site), inSetup: isInSetUp(site) });
   };
   for (const call of outline.calls) {
@@ -104,7 +104,7 @@ function shortReceiver({ path, receiver }: Call): string {
 }
 
 /** A sleep in a loop belongs to a poll, and the function around it is more than a wrapper. */
-function wrapperAround({ ancestors }: Site): string | undefined {
+function wrapperAround({ ancestors }: NodeInTree): string | undefined {
   for (const [index, node] of [...ancestors.entries()].reverse()) {
     if (/^(For|While|DoWhile).*Statement$/.test(node.type)) return undefined;
     const name = isFunction(node) ? nameOfFunction(node, ancestors[index - 1]) : undefined;
@@ -113,10 +113,10 @@ function wrapperAround({ ancestors }: Site): string | undefined {
   return undefined;
 }
 
-function isInPromise({ ancestors }: Site): boolean {
+function isInPromise({ ancestors }: NodeInTree): boolean {
   return ancestors.some((node) => node.type === 'NewExpression' && dottedName(node.callee) === 'Promise');
 }
 
-function isInSetUp({ ancestors }: Site): boolean {
+function isInSetUp({ ancestors }: NodeInTree): boolean {
   return ancestors.some((node) => SET_UP_HOOKS.has(callOf(node)?.name ?? ''));
 }

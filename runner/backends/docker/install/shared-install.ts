@@ -27,7 +27,7 @@ export class SharedInstall {
   readonly #options: InstallOptions;
   readonly #deadline: Deadline;
   readonly #key: string;
-  /** The container that this run began, or saw at work. */
+  /** The install container that this run started, or saw running. */
   #joined?: string;
   /** How the attempt of an earlier run ended, which no run has reported. */
   #earlierFailure?: string;
@@ -66,7 +66,7 @@ export class SharedInstall {
     const labelled = await engine.list(`${LABEL.install}=${this.#key}`, signal);
     const container = labelled.find(({ Labels }) => Labels[LABEL.role] === 'install');
     if (!container) {
-      // A container goes only after its commit, so this look cannot miss both.
+      // A container is removed only after its commit, so either it or its image is found.
       if (await exists()) return;
       const id = await begin(engine, this.#install, this.#key, this.#options, this.#deadline);
       this.#joined = id ?? this.#joined;
