@@ -3,11 +3,12 @@ import { mkdirSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { md5 } from '../../plugin/report/identity.ts';
-import { containersOf, docker, reachedIn, waitFor } from '../support/engine.ts';
+import { containersOf, docker, reachedIn } from '../support/engine.ts';
 import { tempDir, writeTree } from '../support/files.ts';
 import { stretched } from '../support/load.ts';
 import { type Monitored, monitor } from '../support/monitor.ts';
 import { readSpool, type SpooledAgent } from '../support/pandora/data-server.ts';
+import { backgroundRunsEnded } from '../support/pandora/server.ts';
 
 /** A task as Pandora starts it. */
 function wizardTask(spec: string, { spool = tempDir(), interval = '300' } = {}) {
@@ -18,7 +19,7 @@ function wizardTask(spec: string, { spool = tempDir(), interval = '300' } = {}) 
     const { owner = '' } = JSON.parse(readFileSync(join(stateDir, `hand-overs/${task}.json`), 'utf8')).data;
     return Number(owner.split(':')[1]);
   };
-  const ended = () => waitFor('the run to end', () => !pid(), 240_000);
+  const ended = () => backgroundRunsEnded(stateDir);
   onTestFinished(async () => void (await ended()));
   return {
     task,

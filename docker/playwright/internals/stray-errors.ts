@@ -22,11 +22,16 @@ interface Connection {
   dispatch?(message: unknown): void;
 }
 
+const origins = new AsyncLocalStorage<Origin>();
+let running: string | undefined;
+
+/** Whether the code that runs now was left behind by an earlier test. */
+export function isFromEarlierTest(): boolean {
+  return (origins.getStore()?.id ?? running) !== running;
+}
+
 /** Gives each uncaught error to the test that it came from, and drops a callback's that only says that its page is gone. */
 export function separateStrayErrors(): void {
-  const origins = new AsyncLocalStorage<Origin>();
-  let running: string | undefined;
-
   const connection = runningPlaywright<{ _connection?: Connection }>('playwright-core')?._connection ?? {};
   const dispatch = connection.dispatch?.bind(connection);
   connection.dispatch = (message) =>

@@ -5,6 +5,7 @@ import { isProjectFile } from './callers.ts';
 import { onCall } from './calls.ts';
 import { onContext } from './instrumentation.ts';
 import { Races } from './races.ts';
+import { isFromEarlierTest } from './stray-errors.ts';
 import { noteAtEnd, onTeardown, stepCallers } from './test-body.ts';
 import { onWorkerEvent } from './worker-events.ts';
 import { reportHook } from './worker-frames.ts';
@@ -49,7 +50,8 @@ export function watchForUnawaited(): void {
   });
   onWorkerEvent('stepBegin', ({ stepId, parentStepId = '', category, title, location }) => {
     const [kind, parent] = [KINDS[category], steps.get(parentStepId)];
-    if (!kind) return;
+    // What lost an earlier test's race may begin a step now.
+    if (!kind || isFromEarlierTest()) return;
     const step = { kind, parent, locate: () => location ?? callerOf(title), open: true };
     steps.set(stepId, step);
     queueMicrotask(() => {

@@ -40,7 +40,10 @@ test('green needs an ending, and a race is no mistake', async () => {
     test('race, then forgets', async () => { await Promise.race([sleep(1), never()]);
       test.step('s', never); });
     test('request', ({ request }) => { const server = require('node:http').createServer().listen(0);
-      request.get('http://localhost:' + server.address().port).then((reply) => expect(reply).toBeOK()); });`);
+      request.get('http://localhost:' + server.address().port).then((reply) => expect(reply).toBeOK()); });
+    let goOn; const laterTest = new Promise((began) => { goOn = began; });
+    test('leaves a loser', () => Promise.race([sleep(1), laterTest.then(never)]));
+    test('after a loser', () => { goOn(); return sleep(50); });`);
   const unawaited = (what: string, line: number) =>
     expect.stringMatching(`${what} that it never awaited .*line ${line}\\)`);
   expect(faults(run)).toEqual({
@@ -57,6 +60,8 @@ test('green needs an ending, and a race is no mistake', async () => {
     'ends in a hook passed',
     'fails in a hook failed',
     'fails beside another failed',
+    'leaves a loser passed',
+    'after a loser passed',
   ]);
   expect(
     run.tests

@@ -1,8 +1,10 @@
 import { createHash, randomUUID } from 'node:crypto';
-import { writeFileSync } from 'node:fs';
+import { readdirSync, writeFileSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { decodeHTML } from 'entities';
+import { waitFor } from '../../../scripts/environment/wait.ts';
 import { type Run, runBinary } from '../binary.ts';
 import { type Discovery, readDiscovery } from '../discovery.ts';
 import { tempDir } from '../files.ts';
@@ -13,8 +15,24 @@ const TASK_TIMEOUT_SECONDS = 150;
 /** Runs a task's saved macros as Pandora's Discovery server does: any stray text on stderr spoils the JSON. */
 export async function runTask(installation: Installation, saved: Record<string, string>): Promise<Run & Discovery> {
   const command = `/usr/bin/timeout ${TASK_TIMEOUT_SECONDS} ${prepareTask(installation, saved)} 2>&1`;
-  const run = await runBinary([], { program: ['/bin/sh', '-c', command] });
+  const stateDir = tempDir();
+  const run = await runBinary([], {
+    program: ['/bin/sh', '-c', command],
+    env: { PANDORA_PLAYWRIGHT_STATE_DIR: stateDir },
+  });
+  await backgroundRunsEnded(stateDir);
   return { ...run, ...readDiscovery(run) };
+}
+
+/** A run that was handed over goes on after its command has ended. It is known by the state folder in its environment. */
+export async function backgroundRunsEnded(stateDir: string): Promise<void> {
+  const usesIt = (pid: string) =>
+    readFile(`/proc/${pid}/environ`, 'latin1').then(
+      (text) => text.includes(stateDir),
+      () => false,
+    );
+  for (const pid of readdirSync('/proc').filter((name) => /^\d+$/.test(name)))
+    await waitFor('the run to end', async () => !(await usesIt(pid)), 240_000);
 }
 
 /** Writes a task's temporary files and returns its command. */
