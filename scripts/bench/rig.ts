@@ -69,7 +69,19 @@ export async function withRig(use: (rig: Rig) => Promise<void>): Promise<void> {
   const attempt: Rig['attempt'] = async (spec, settings, options = {}) => {
     const { task = randomUUID(), verbose = false, under = [], binary = BINARY } = options;
     const conf = file(JSON.stringify({ docker_image: FULL_IMAGE, ...settings }));
-    const args = ['-c', conf, '-s', spec, '-t', task, '-i', '60', ...(verbose ? ['-v'] : [])];
+    const args = [
+      '-c',
+      conf,
+      '-s',
+      spec,
+      '-t',
+      task,
+      '-i',
+      '60',
+      '--debug-root',
+      join(dir, 'evidence'),
+      ...(verbose ? ['-v'] : []),
+    ];
     const env = { DOCKER_HOST: engine.host, PANDORA_PLAYWRIGHT_STATE_DIR: join(dir, 'state') };
     const run = await finish([...under, binary, ...args], env, verbose);
     const { summary, monitoring_data } = JSON.parse(run.stdout) as Discovery;
