@@ -68,8 +68,12 @@ test('--watch reruns a file in one container on each save, also by rename or dur
   renameSync(`${path}.new`, path);
   await printed('a.spec.js changed. Running again.');
   await printed('1 passed\n\nWatching');
+  writeFileSync(path, spec('third'));
+  await printed('PASSED  third');
+  await printed('Watching');
   const hosts = [...running.output.stdout.matchAll(/✓ on (\w+)/g)].map(([, host]) => host);
-  expect(hosts).toEqual([hosts[0], hosts[0]]);
+  // A container in which a test has failed is not known to be clean.
+  expect(hosts).toEqual([expect.not.stringMatching(`${hosts[1]}`), hosts[1], hosts[1]]);
   expect(existsSync(join(cwd, 'playwright-results/test-results'))).toBe(false);
 
   writeFileSync(path, spec('hangs', 'await new Promise(() => {})'));

@@ -55,7 +55,8 @@ export function testPull(current: () => PullingEngine): void {
     await docker('rmi', image);
     expectFault(await run(), 'Node does not start in image', ['t']);
 
-    await docker('rmi', image);
+    // The container that prepares the image's cache may still be ending.
+    await waitFor('the image to be free', () => succeeds(docker('rmi', image)));
     await build();
     const id = () => docker('image', 'inspect', '--format={{.Id}}', image);
     const own = await id();

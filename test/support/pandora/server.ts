@@ -46,6 +46,8 @@ function prepareTask({ ini, serverDir, incomingDir }: Installation, saved: Recor
     __incomingDir__: incomingDir,
     __temp__: tmpdir(),
     ...saved,
+    // No test may ask a registry for the default image.
+    _pullImage_: '0',
     ...ini.tempfile_confs.file,
   };
   for (const [macro, file] of Object.entries(app.execution_file)) macros[macro] = join(serverDir, file);
