@@ -6,7 +6,7 @@ import type { TestError } from '@playwright/test/reporter';
 import { clip } from '../protocol/clip.ts';
 import type { Failure, Location, ReportedError } from '../protocol/failure.ts';
 import { detailsOf, readable } from './internals/call-log.ts';
-import { errorKindOf, isRelativeAddress, wantedBrowser } from './internals/error-kinds.ts';
+import { errorKindOf, isAboutSession, isRelativeAddress, wantedBrowser } from './internals/error-kinds.ts';
 import { failureCause } from './internals/messages.ts';
 import { unsetVariables } from './internals/unset-variables.ts';
 
@@ -26,6 +26,7 @@ export function reportedError(error: TestError): ReportedError {
     kind: errorKindOf(text),
   };
   if (reported.kind === 'browser-missing') return { ...reported, browser: browserOf(text) };
+  if (reported.kind === 'missing-file') return { ...reported, lacksSession: isAboutSession(text) || undefined };
   return { ...reported, needsBaseUrl: isRelativeAddress(text) || undefined };
 }
 

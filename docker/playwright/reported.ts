@@ -5,6 +5,7 @@ import type { Suite, TestCase, TestStep } from '@playwright/test/reporter';
 import { clip } from '../protocol/clip.ts';
 import type { Annotation, PlannedTest, ReportedStep } from '../protocol/frames.ts';
 import { serialGroup } from './internals/selection.ts';
+import { filesWrittenBy } from './internals/written-files.ts';
 import { reportedError, START_DIR } from './reported-error.ts';
 
 const TITLE_LENGTH = 2000;
@@ -30,6 +31,7 @@ export function plannedTest(test: TestCase): PlannedTest {
     ),
     timeoutMs: test.timeout,
     retries: test.retries,
+    writes: filesWrittenBy(test),
   };
 }
 

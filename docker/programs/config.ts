@@ -6,6 +6,7 @@ import { withRecording } from '../evidence/recording.ts';
 import { localProxy } from '../network/local-proxy.ts';
 import { marked } from '../playwright/global-setup.ts';
 import { awaitPermits } from '../playwright/internals/await-permits.ts';
+import { watchConfigLoading } from '../playwright/internals/config-errors.ts';
 import { selectTests } from '../playwright/internals/selection.ts';
 import { watchUnsetVariables } from '../playwright/internals/unset-variables.ts';
 import { jobDir, jobOptions } from '../playwright/job-dir.ts';
@@ -18,9 +19,12 @@ import { USED_CODES_VARIABLE } from '../protocol/one-time-codes.ts';
 
 // Now, since the project's own config is loaded before `configure` is called.
 watchUnsetVariables();
+// Only the main process, which Playwright did not fork, can send frames.
+const configLoaded = process.send ? undefined : watchConfigLoading();
 
 /** `module` is what the project's own config exports. */
 export function configure(module: unknown): PlaywrightTestConfig {
+  configLoaded?.();
   const options = jobOptions();
   const [base, { overrides }] = [adapt(module, options), options];
   const proxy = localProxy();

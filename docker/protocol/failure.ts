@@ -41,6 +41,8 @@ export interface ReportedError {
   unset?: UnsetVariable[];
   /** The address that was refused may be a relative one. */
   needsBaseUrl?: boolean;
+  /** With `missing-file`: it is a browser's `storageState`. */
+  lacksSession?: boolean;
   /** With `browser-missing`: the folder that Playwright wanted, and those that the image has. */
   browser?: { name: string; revision: string; installed: string[] };
 }

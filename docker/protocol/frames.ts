@@ -98,6 +98,8 @@ export interface PlannedTest {
   annotations: Annotation[];
   timeoutMs: number;
   retries: number;
+  /** The names of the files that its own body writes. One that is computed is empty. */
+  writes?: string[];
 }
 
 /** One attempt at a test. Keys that Playwright's JSON report also has keep its names and its milliseconds. */

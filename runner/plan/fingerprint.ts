@@ -10,8 +10,8 @@ const TEST_FILE = /\.(?:(?:spec|test)\.[cm]?[jt]sx?|feature)$/;
 const MAX_READ = { bytes: 20 * 1024 * 1024, files: 3000 };
 
 /**
- * Gives a hash of the text that a test runs with, by its full title: its own file, all code but the other test files, and
- * the names of the files beside them. With no title, or one that names no file, the hash covers every test file.
+ * Gives a hash of the text that a test runs with, by its full title: its own file, all code but the other test files, the
+ * names of the files beside them, and which is the config. With no title, or one that names no file, it covers every test file.
  */
 export function fingerprintsOf({ jobs }: Pick<Plan, 'jobs'>): (title?: string) => string {
   const left = { ...MAX_READ };
@@ -38,7 +38,8 @@ export function fingerprintsOf({ jobs }: Pick<Plan, 'jobs'>): (title?: string) =
       .digest('hex');
 
   const testFiles = files.filter(({ name }) => TEST_FILE.test(name));
-  const shared = joined(files.filter(({ name }) => !TEST_FILE.test(name)));
+  const others = files.filter(({ name }) => !TEST_FILE.test(name));
+  const shared = joined(others, [...new Set(jobs.map(({ spec }) => spec.options.configFile))].join());
   return (title = '') => {
     const own = testFiles.filter(({ name }) => title.includes(name));
     return joined(own.length > 0 ? own : testFiles, shared);

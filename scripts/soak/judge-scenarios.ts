@@ -96,7 +96,7 @@ export const JUDGE_SCENARIOS: Scenario[] = [
     'A failed login leaves no session file',
     'down',
     /Not run: .{1,3}login/,
-    `test('login', () => ${REFUSED});
+    `test('login', async ({ request }) => { await ${REFUSED}; await request.storageState({ path: 'session.json' }); });
     test('t', ({ playwright }) => playwright.request.newContext({ storageState: 'session.json' }));`,
   ),
   kind(

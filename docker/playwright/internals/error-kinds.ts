@@ -8,6 +8,8 @@ import type { ErrorKind } from '../../protocol/failure.ts';
 const ERROR = String.raw`^(?:\w*Error(?: \[\w+\])?: )?`;
 const CALL = String.raw`${ERROR}(?!\w+\.(?:\$\$?eval|evaluate|waitForFunction))\w+\.[\w$]+: `;
 
+const NO_SESSION = 'Error reading storage state from ';
+
 const SELECTOR =
   /while parsing (?:css )?selector|is not a valid (?:selector|XPath expression)|Malformed selector|attribute is only supported for roles/
     .source;
@@ -23,7 +25,7 @@ const PATTERNS: [ErrorKind, ...patterns: string[]][] = [
     `${ERROR}Cannot find (?:module|package) `,
     `${ERROR}A snapshot doesn't exist at `,
   ],
-  ['missing-file', `(?:${ERROR}|${CALL})(?:ENOENT: |Error reading storage state from )`],
+  ['missing-file', `(?:${ERROR}|${CALL})(?:ENOENT: |${NO_SESSION})`],
   ['download', `${CALL}Download is starting`],
   [
     'argument',
@@ -69,6 +71,11 @@ export function errorKindOf(message: string): ErrorKind | undefined {
 /** Whether Playwright refused an address that only `baseURL` could have completed. */
 export function isRelativeAddress(message: string): boolean {
   return /^.*(?:apiRequestContext\.\w+: Invalid URL|[Ii]nvalid (?:URL|url)[\s\S]*navigating to "[/.])/.test(message);
+}
+
+/** Whether the file that a `missing-file` error is about is a browser's `storageState`. */
+export function isAboutSession(message: string): boolean {
+  return message.includes(NO_SESSION);
 }
 
 /** Where Playwright looked for a browser that is not there. */

@@ -1,4 +1,5 @@
 /** The tests that never ran, or could not, because the site had failed before them. They are down too. */
+import type { ReportedError } from '../../../docker/protocol/failure.ts';
 import { GLOBAL_SETUP } from '../../../docker/protocol/frames.ts';
 import type { Redactor } from '../../../docker/protocol/redactor/redactor.ts';
 import { Fault } from '../../fault.ts';
@@ -42,14 +43,14 @@ export function blockedFromStart(execution: Execution, names: TestName[], option
   );
 }
 
-/** The loading of the test files as an attempt, if it threw or never ended. */
+/** The loading of the config and the test files as an attempt, if it threw or never ended. */
 function failedLoading({ journal }: Execution): JournalAttempt[] {
   const { errors, failure, health, node, playwright, setup, tests, firstFrameAtMs } = journal;
   if (node === undefined || tests.size > 0 || setup.attempts.some(({ result }) => result?.status !== 'passed'))
     return [];
   const attempt = { beganAtMs: firstFrameAtMs, steps: [], events: [], health };
-  if (playwright === undefined) return [attempt];
   const thrown = errors.filter(({ kind }) => kind !== 'no-tests');
+  if (playwright === undefined && thrown.length === 0) return [attempt];
   return thrown.length > 0 && thrown.every(isLoadError)
     ? [{ ...attempt, result: { ...blankResult(0), errors: thrown, failure } }]
     : [];
@@ -71,11 +72,11 @@ export function afterEarlierTests(
   });
 
   if (judgement) {
-    // A login that fails never writes the file from which later tests take their session.
-    const writer = lacksFile(test) ? failures.findLast((failure) => !lacksFile(failure.test))?.judgement : undefined;
+    const missing = missingFile(test);
+    const writer = missing && writerOf(missing, failures, !(judgement instanceof Fault))?.judgement;
     if (!writer) return judgement;
     if (writer instanceof Fault) return judgement instanceof Fault ? judgement : writer;
-    const error = errorText(test.attempts[0]?.result?.errors.slice(0, 1) ?? [], redactor);
+    const error = errorText([missing], redactor);
     return notRun(`"${writer.title}" failed before it, and a file that it reads is missing.\n${error}`, writer.cause);
   }
 
@@ -89,6 +90,20 @@ export function afterEarlierTests(
   return timedOut && someRan ? notRun("the tests before it used up the config's globalTimeout.", 'timeout') : undefined;
 }
 
-function lacksFile({ attempts }: JournalTest): boolean {
-  return attempts.length > 0 && attempts.every(({ result }) => result?.errors[0]?.kind === 'missing-file');
+/** The error of a test that lacked a file in every attempt. */
+function missingFile({ attempts }: JournalTest): ReportedError | undefined {
+  const errors = attempts.map(({ result }) => result?.errors[0]);
+  return errors.every((error) => error?.kind === 'missing-file') ? errors[0] : undefined;
+}
+
+/** The failed test that would have written the file, as a login does the one from which later tests take their session. */
+function writerOf(missing: ReportedError, failures: JudgedTest[], isBelieved: boolean): JudgedTest | undefined {
+  const writing = (matches: (name: string) => boolean): JudgedTest | undefined =>
+    failures.findLast(({ test }) => test.planned.writes?.some(matches));
+  return (
+    writing((name) => name !== '' && missing.message.includes(name)) ??
+    writing((name) => name === '') ??
+    // A helper may save the session. If the test has had one before, some earlier test does.
+    (missing.lacksSession && isBelieved ? failures.findLast(({ test }) => !missingFile(test)) : undefined)
+  );
 }

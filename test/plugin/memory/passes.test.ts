@@ -5,6 +5,7 @@ import { taskOn } from '../../support/task-on.ts';
 
 const FILES = {
   'playwright.config.ts': 'export default {};',
+  'staging.config.ts': 'export default {};',
   'cart.spec.ts': `import './shop.ts';`,
   'search.spec.ts': '',
   'shop.ts': '',
@@ -30,6 +31,7 @@ test.each<[string, Record<string, string>, object, [test: boolean, loading: bool
   ['a fixture that is gone', withoutFixture, {}, [false, false]],
   ['a variable that is gone', FILES, { variables: '' }, [false, false]],
   ['less memory', FILES, { memory_limit_mb: 512 }, [false, false]],
+  ['another config file', FILES, { project_config: 'staging.config.ts' }, [false, false]],
   ['another image', FILES, { docker_image: 'other:1' }, [false, false]],
 ])('whether a pass still counts after %s', async (_, files, settings, expected) => {
   const [then, now] = [await conditions(FILES, {}), await conditions(files, settings)];

@@ -3,7 +3,7 @@ import { expect, test, vi } from 'vitest';
 import { HOOKS } from '../../../docker/protocol/hooks.ts';
 import type { Verdicts } from '../../../runner/verdict/verdicts.ts';
 import { hookWarnings } from '../../../runner/verdict/version-warnings.ts';
-import { attempt, harvested, verdicts } from '../../support/frames.ts';
+import { attempt, FINISHED, harvested, verdicts } from '../../support/frames.ts';
 import { stretched } from '../../support/load.ts';
 import { record } from '../../support/recording.ts';
 
@@ -219,18 +219,53 @@ test('an error belongs to the test that left it behind, a missing await is warne
   expect(believed.tests[0]).toMatchObject({ verdict: 'failed', error: expect.stringMatching(/200.*500/s) });
 });
 
-test('the failed step is the one that has the first error, and a file that a failed test never wrote is no mistake', async () => {
+test('the failed step is the one that has the first error', async () => {
   const run = await judged(`const check = (found, expect) => expect(found).toBe(0);
     test('caught, then outside', async () => { await test.step('a', () => check(1, expect)).catch(() => {}); check(2, expect); });
     test('caught, then in a step', async () => { await test.step('a', () => check(1, expect)).catch(() => {}); await test.step('b', () => check(2, expect)); });
     test('soft', async () => { for (const [found, name] of ['a', 'b', 'c'].entries()) await test.step(name, () => check(found, expect.soft)); });
-    test('retried', () => expect(() => test.step('a', () => check(1, expect))).toPass({ timeout: 300 }));
-    test('reads', () => require('node:fs').readFileSync('session.json'));`);
-  expect(run.tests.map(({ failedStep }) => failedStep)).toEqual([undefined, 'b', 'b', 'a', undefined]);
+    test('retried', () => expect(() => test.step('a', () => check(1, expect))).toPass({ timeout: 300 }));`);
+  expect(run.tests.map(({ failedStep }) => failedStep)).toEqual([undefined, 'b', 'b', 'a']);
   for (const { failedStep, error } of run.tests) expect(/^Step "(\w)"/.exec(error ?? '')?.[1]).toBe(failedStep);
-  expect(run.tests.at(-1)).toMatchObject({
-    verdict: 'not-run',
-    error: expect.stringMatching(/^Not run: "retried" failed before it.*session\.json/s),
+});
+
+test('a test that lacks a file takes the result of the failed test that writes it, and of no other', async () => {
+  const { plan, of } = await record(`import fs from 'node:fs';
+    const [down, file] = [() => expect(500).toBe(200), 'orders.csv'];
+    test('search', () => down());
+    test('typo', () => serach());
+    test('export', () => { down(); fs.writeFileSync(file, ''); });
+    test('login', async ({ request }) => { down(); await request.storageState({ path: './session.json' }); });
+    test('mistyped login', async ({ request }) => { lgoin(); await request.storageState({ path: 'session.json' }); });
+    test('orders', () => fs.readFileSync(file));
+    test('account', ({ playwright }) => playwright.request.newContext({ storageState: 'session.json' }));
+    test('in a browser', () => { throw new Error('Error reading storage state from session.json:\\nENOENT: no such file'); });`);
+  const last = (titles: string[], hasPassed = false): string | undefined => {
+    const frames = [plan(...titles), ...titles.map((title) => of(title)), FINISHED];
+    const run = harvested(frames, { hasPassedBefore: ({ title }) => hasPassed && title === titles.at(-1) });
+    const { verdict, error = '' } = run.tests.find(({ title }) => title === titles.at(-1)) ?? {};
+    return verdict === 'not-run' ? error.split('"')[1] : (verdict ?? 'fault');
+  };
+  expect({
+    'new, after an unrelated failure': last(['search', 'orders']),
+    'believed, after an unrelated failure': last(['search', 'orders'], true),
+    'believed, after an unrelated fault': last(['typo', 'orders'], true),
+    'after the writer of another file': last(['login', 'orders'], true),
+    'after its writer': last(['export', 'search', 'orders']),
+    'a new session, after an unrelated failure': last(['search', 'in a browser']),
+    'a new session, after its login': last(['login', 'export', 'search', 'account']),
+    'a session that a helper has saved before': last(['search', 'in a browser'], true),
+    'a session whose login has a fault': last(['mistyped login', 'search', 'in a browser'], true),
+  }).toEqual({
+    'new, after an unrelated failure': 'fault',
+    'believed, after an unrelated failure': 'failed',
+    'believed, after an unrelated fault': 'failed',
+    'after the writer of another file': 'failed',
+    'after its writer': 'export',
+    'a new session, after an unrelated failure': 'fault',
+    'a new session, after its login': 'login',
+    'a session that a helper has saved before': 'search',
+    'a session whose login has a fault': 'fault',
   });
 });
 
@@ -248,6 +283,31 @@ test('code at the top of a file that fails is a mistake, until that file has loa
   const offline = { type: 'jobHealth', report: { noRoute: '' } } as const;
   const cutOff = harvested(timed.toSpliced(-1, 0, offline), { hasLoadedBefore: true });
   expect(cutOff).toMatchObject({ blocked: undefined, fault: { kind: 'network' } });
+});
+
+test.each([
+  ['mjs', `await fetch('http://127.0.0.1:81/'); export default {};`, /fetch failed.*ECONNREFUSED/s],
+  ['ts', `import './settings'; export default {};`, /no tenants/],
+  ['cjs', `console.error('The shop is closed.'); process.exit(1);`, /The shop is closed/],
+])('a config (%s) whose code fails is a mistake, until it has loaded', async (extension, config, said) => {
+  const { timed } = await record({
+    [`playwright.config.${extension}`]: config,
+    'settings.ts': `throw new Error('no tenants');`,
+    'a.spec.ts': `${HEADER}test('t', () => {});`,
+  });
+  expect(harvested(timed, { hasLoadedBefore: true }).blocked).toMatchObject({
+    verdict: 'not-run',
+    error: expect.stringMatching(said),
+  });
+  expect(harvested(timed)).toMatchObject({
+    blocked: undefined,
+    fault: { kind: 'script', message: expect.stringMatching(said) },
+  });
+});
+
+test("a config that loads, and lacks what the task's settings ask for, is always a fault", async () => {
+  const { timed } = await record(project(`projects: [{ name: 'smoke' }]`), { project_names: 'smoek' });
+  expect(harvested(timed, { hasLoadedBefore: true })).toMatchObject({ blocked: undefined, fault: { kind: 'script' } });
 });
 
 test('an unset variable is named however it is read, unless the site failed or the test expects it to be unset', async () => {
