@@ -35,6 +35,8 @@ export interface Claim<Name extends TestName = TestName> {
   agent: AgentMemory;
   /** Another task that reports to the same agent, as a sentence calls it. */
   sharedWith?: string;
+  /** The agent that its title leads to, if another task owns that. */
+  taken?: string;
 }
 
 /** The name that gives a test an agent which no other task can have. */
@@ -92,7 +94,7 @@ export class Ownership {
     const theirs = other?.agents.find((known) => known.name === agent.name);
     const mayTakeOver = Date.now() - own.apartSinceMs < TAKE_OVER_MS && other?.group === this.#schedule.group;
     if (!other || !mayTakeOver || (theirs && !(await this.#wasDeleted(other, own.apartSinceMs)))) {
-      return { test: renamed, agent: own };
+      return { test: renamed, agent: own, taken: agent.name };
     }
     await this.#state.write(OWNER, agent.name, this.#key);
     return { test, agent: { ...(theirs ?? agent), alias: agent.alias } };

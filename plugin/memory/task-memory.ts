@@ -1,6 +1,7 @@
 /** What is remembered of a task and of each of its agents, and how it is stored. */
 import type { KnownPage } from '../../runner/log/page-name.ts';
 import type { Outage } from '../../runner/verdict/verdicts.ts';
+import type { Agent } from '../report/agent.ts';
 import type { AlertChoice } from '../report/alerts.ts';
 import type { AgentId } from '../report/identity.ts';
 import type { KnownMetric } from '../report/metrics.ts';
@@ -50,6 +51,8 @@ export interface TaskMemory {
   /** The active hours that its last records name, and until when those records hold. */
   hours?: string;
   untilMs?: number;
+  /** The modules that its last run sent, without their values. */
+  sent?: { atMs: number; agents: Agent[] };
   group?: string;
   agents: AgentMemory[];
   /** Whether Playwright has ever listed its tests. Until then, `agents` are a guess from the source. */
@@ -88,6 +91,12 @@ export const AGENT_SCHEMA = objectWith(
 
 export const OUTAGES_SCHEMA = listOf(objectWith({ location: TEXT, reason: TEXT, runsLeft: NUMBER }));
 
+const SENT_SCHEMA = objectWith({
+  name: TEXT,
+  alias: TEXT,
+  modules: listOf(objectWith({ name: TEXT, type: TEXT, marker: TEXT, data: { const: '' } })),
+});
+
 /** Stored under the md5 of the task's name. */
 export const TASK_MEMORY: RecordFormat<TaskMemory> = {
   folder: 'memory',
@@ -99,6 +108,7 @@ export const TASK_MEMORY: RecordFormat<TaskMemory> = {
       intervalSeconds: NUMBER,
       hours: TEXT,
       untilMs: NUMBER,
+      sent: objectWith({ atMs: NUMBER, agents: listOf(SENT_SCHEMA) }),
       group: TEXT,
       loadedAs: CONDITIONS_SCHEMA,
       outages: OUTAGES_SCHEMA,

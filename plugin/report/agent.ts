@@ -16,7 +16,7 @@ export interface Agent {
 export interface Module {
   name: string;
   type: 'generic_proc' | 'generic_data' | 'generic_data_string' | 'async_string';
-  /** Never an empty string: Pandora would keep the previous value. */
+  /** Given an empty string, Pandora keeps the previous value and its status, and takes only the interval. */
   data: number | string;
   /** Sent as `extra_data`, by which the console's views find their modules. */
   marker: string;
@@ -42,6 +42,8 @@ export interface Report {
   hasFault?: boolean;
   /** The run measured nothing, because an earlier one was still going. */
   gaveWay?: boolean;
+  /** There was no run, so the agents say nothing of which tests the task has now. */
+  isOffHours?: boolean;
 }
 
 /** Pandora creates no module group for a plugin, so these are all among its stock ones. */

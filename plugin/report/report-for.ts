@@ -13,6 +13,7 @@ import { withFullReport } from './full-report.ts';
 import { agentOf, md5, resultsLink, taskId } from './identity.ts';
 import { inGroups } from './module-group.ts';
 import { validityOf } from './next-run.ts';
+import { withoutValues } from './off-hours.ts';
 import { nextRecording } from './recording.ts';
 import { type Stamp, withRunRecord } from './run-record.ts';
 import { withoutTest } from './without-test.ts';
@@ -55,13 +56,18 @@ export function reportFor(
 
   // Only a run that listed every test shows that one is gone.
   const kept = verdicts.listed ? [] : known;
+  // A hand-over does not deliver what a restart cut short, so the records before it are the ones that hold.
+  const held = agents.some(({ record }) => record?.cause === 'interrupted')
+    ? before
+    : { hours: task.hours, untilMs: until, sent: { atMs: endedAtMs, agents: withoutValues(report.agents) } };
   const learnt: TaskMemory = {
     name,
     beganAtMs,
     endedAtMs,
     intervalSeconds: steadyInterval(schedule),
-    hours: task.hours,
-    untilMs: until,
+    hours: held?.hours,
+    untilMs: held?.untilMs,
+    sent: held?.sent,
     group: schedule.group,
     agents: [...new Map([...kept, ...recorded.memories].map((agent) => [agent.name, agent])).values()],
     listed: verdicts.listed || before?.listed === true || verdicts.tests.length > 0,
@@ -81,8 +87,14 @@ function knownAgents({ claims }: Run, before: TaskMemory | undefined): AgentMemo
 }
 
 /** The agents whose tests were renamed or removed. Each is told once, and then forgotten. */
-function retiredAgents({ verdicts }: Run, built: Agents, before: TaskMemory | undefined, stamp: Stamp): Agent[] {
-  const present = new Set(built.known.map(({ name }) => name));
+function retiredAgents(
+  { verdicts, claims }: Run,
+  built: Agents,
+  before: TaskMemory | undefined,
+  stamp: Stamp,
+): Agent[] {
+  // An agent that another task has taken still has its test.
+  const present = new Set([...built.known.map(({ name }) => name), ...claims.map(({ taken }) => taken)]);
   const gone = verdicts.listed ? (before?.agents ?? []).filter(({ name }) => !present.has(name)) : [];
   return gone.map((agent) => withoutTest(agent, 'retired', stamp));
 }

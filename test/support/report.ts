@@ -9,6 +9,7 @@ import { reportFor } from '../../plugin/report/report-for.ts';
 import type { StateStore } from '../../plugin/state/store.ts';
 import { readSettings } from '../../plugin/task/read-settings.ts';
 import type { Schedule } from '../../plugin/task/schedule.ts';
+import type { Execution } from '../../runner/harvest/observations.ts';
 import type { Plan } from '../../runner/plan/plan.ts';
 import { harvested } from './frames.ts';
 
@@ -19,6 +20,9 @@ export interface ReportOptions extends Partial<Schedule> {
   settings?: object;
   /** The titles in the test's source. */
   written?: string[];
+  hours?: string;
+  /** How the job ended, if its frames do not say. */
+  ending?: Partial<Execution>;
 }
 
 export const SCHEDULE: Schedule = {
@@ -32,16 +36,16 @@ export const SCHEDULE: Schedule = {
 /** What `monitor` reports of a job that sent these frames. No frames are a fault. */
 export async function reported(
   frames: readonly (Frame | Frame[])[],
-  { state, task: name = 'shop', settings = {}, written = [], ...scheduled }: ReportOptions,
+  { state, task: name = 'shop', settings = {}, written = [], hours, ending, ...scheduled }: ReportOptions,
 ): Promise<Report> {
   const redactor = new Redactor();
-  const task = { name, settings: readSettings(Object.entries(settings)).settings, warnings: [] };
+  const task = { name, hours, settings: readSettings(Object.entries(settings)).settings, warnings: [] };
   const plan = { staticTitles: async () => written.map((title) => [title]) } as Plan;
   const schedule = { ...SCHEDULE, ...scheduled };
   const beganAtMs = Date.now();
   const memory = await recall(task, schedule, state);
   const knownPages = (test) => knownPagesOf(memory.of(test, redactor));
-  const claimed = await claimAgents(harvested(frames, { knownPages }), plan, memory, redactor);
+  const claimed = await claimAgents(harvested(frames, { knownPages, ...ending }), plan, memory, redactor);
   const run = {
     task,
     redactor,

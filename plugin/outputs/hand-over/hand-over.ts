@@ -136,7 +136,7 @@ export class HandOver implements Output {
     const record = await this.#state.read(HAND_OVER, this.#key);
     // With override_container, a later run may have taken this one's place.
     if (record?.owner !== thisOwner()) return;
-    const result = report && { ...lastResult(report), source: this.#source };
+    const result = report && lastResult(report, this.#source);
     await this.#state.write(HAND_OVER, this.#key, { ...record, ...result, owner: undefined, spoolFailed });
   }
 

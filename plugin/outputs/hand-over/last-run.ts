@@ -69,9 +69,10 @@ export function progressReport(startedAtMs: number, before: HandOverRecord | und
 }
 
 /** What the next start needs of a report. It must not bring back the agent of a test that is gone. */
-export function lastResult({ agents, ...last }: Report): Pick<HandOverRecord, 'agents' | 'last'> {
+export function lastResult({ agents, isOffHours, ...report }: Report, source?: string): Partial<HandOverRecord> {
+  const last = { ...report, endedAtMs: Date.now() };
   const current = agents.filter(({ record }) => record?.verdict !== 'retired');
-  return { agents: current.map(withoutModules), last: { ...last, endedAtMs: Date.now() } };
+  return isOffHours ? { last } : { last, source, agents: current.map(withoutModules) };
 }
 
 export function withoutModules({ record, ...agent }: Agent): Agent {

@@ -55,6 +55,15 @@ describe.each(['test', 'checkout'])('two tasks of the wizard with the title %j',
   });
 });
 
+test('a task that has lost its agent to another does not retire it', async () => {
+  const { state, run, first, second } = server('checkout');
+  await run(one);
+  later(HOUR_MS);
+  expect(await run(two)).toMatchObject(first);
+  const { agents } = await reported(passing('checkout'), { state, task: one });
+  expect(agents.map(({ alias }) => alias)).toEqual([second.alias.replace('12', '1')]);
+});
+
 describe('a task that replaces another', () => {
   const listing = (...ids: number[]) => ({ consoleTasks: async () => ids });
 
