@@ -5,6 +5,7 @@ import type { FullConfig, Reporter, Suite, TestCase, TestError, TestResult, Test
 import { recordingWarnings } from '../evidence/recording.ts';
 import { emit } from '../playwright/channel.ts';
 import { GlobalSetup } from '../playwright/global-setup.ts';
+import { placeIn } from '../playwright/internals/callers.ts';
 import { exhaustedHeap } from '../playwright/internals/error-kinds.ts';
 import { selectionHeld } from '../playwright/internals/selection.ts';
 import { onWorkerFrame, type WorkerFrame } from '../playwright/internals/worker-frames.ts';
@@ -35,12 +36,23 @@ export default class CompanionReporter implements Reporter {
   #serverOutput = '';
   readonly #setup = new GlobalSetup();
 
+  /** Code at the top of a test file, or in `globalSetup`, may give up on its site by exiting. */
+  readonly #onExit = (code: number): void => {
+    const place = code === 0 ? undefined : placeIn(new Error().stack);
+    if (place) this.onError({ message: `process.exit(${code}) was called`, location: { ...place, column: 0 } });
+  };
+
+  constructor() {
+    process.on('exit', this.#onExit);
+  }
+
   /** Keeps Playwright from adding a terminal reporter of its own. */
   printsToStdio(): boolean {
     return true;
   }
 
   onBegin(config: FullConfig, suite: Suite): void {
+    process.off('exit', this.#onExit);
     const all = suite.allTests();
     const { only, askFirst } = jobOptions();
     if (only && !selectionHeld(config, all, only)) giveUp('This Playwright cannot be told to run only some tests.');

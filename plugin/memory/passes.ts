@@ -12,6 +12,8 @@ export interface Conditions {
   variables: string[];
   image: string;
   memoryLimitMb: number;
+  /** For all the tests together: the chosen files and projects, since others may never have loaded. */
+  choice?: string;
 }
 
 export const CONDITIONS_SCHEMA = objectWith({
@@ -28,7 +30,8 @@ export function conditionsOf(
 ): (test?: TestName) => Conditions {
   const fingerprintOf = fingerprintsOf(plan);
   const shared = { variables: Object.keys(env), image: settings.docker_image, memoryLimitMb: settings.memory_limit_mb };
-  return (test) => ({ fingerprint: fingerprintOf(test?.identity), ...shared });
+  const choice = [settings.project_names, settings.project_files].flat().join() || undefined;
+  return (test) => ({ fingerprint: fingerprintOf(test?.identity), ...shared, ...(!test && { choice }) });
 }
 
 /** Whether a test has the same text as it had `then`, and has lost nothing. More variables or memory change nothing. */
@@ -36,6 +39,7 @@ export function stillHolds(then: Conditions | true | undefined, now: Conditions)
   if (typeof then !== 'object') return then === true;
   return (
     then.fingerprint === now.fingerprint &&
+    then.choice === now.choice &&
     then.image === now.image &&
     then.memoryLimitMb <= now.memoryLimitMb &&
     then.variables.every((name) => now.variables.includes(name))

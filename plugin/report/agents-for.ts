@@ -1,6 +1,12 @@
 import { cut, MAX_ERROR_BYTES, type Redactor } from '../../docker/protocol/redactor/redactor.ts';
 import { explain, type Fault } from '../../runner/fault.ts';
-import type { LocationVerdict, Outage, TestOutcome, Verdicts } from '../../runner/verdict/verdicts.ts';
+import {
+  blockedOutcome,
+  type LocationVerdict,
+  type Outage,
+  type TestOutcome,
+  type Verdicts,
+} from '../../runner/verdict/verdicts.ts';
 import { type AgentMemory, newAgent } from '../memory/task-memory.ts';
 import type { Settings } from '../task/settings.ts';
 import type { Agent, Module } from './agent.ts';
@@ -48,7 +54,8 @@ export function agentsFor(run: Verdicts, input: AgentsInput): Agents {
   const listed = new Set([...unmeasured.keys(), ...measured.map(({ before }) => before.name)]);
   for (const history of run.listed ? [] : input.known.filter(({ name }) => !listed.has(name))) {
     const title = titleOf(history, settings.agent_prefix);
-    if (run.blocked) measured.push({ test: { ...run.blocked, title }, before: history });
+    const blocked = blockedOutcome(run, title);
+    if (blocked) measured.push({ test: { ...blocked, title }, before: history });
     else if (run.fault)
       unmeasured.set(history.name, { history, fault: run.fault, locations: locationVerdictsOf(run.outages) });
   }

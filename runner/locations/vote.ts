@@ -3,6 +3,7 @@ import { cut, MAX_ERROR_BYTES } from '../../docker/protocol/redactor/redactor.ts
 import { Fault } from '../fault.ts';
 import { labelledFault } from '../verdict/merge.ts';
 import {
+  blockedOutcome,
   hasFailed,
   hasPassed,
   type LocationVerdict,
@@ -108,10 +109,11 @@ function decide(identity: string | undefined, indexes: readonly IndexedResult[],
   return { outcome: counted && { ...counted, locations }, faults, locations };
 }
 
-/** What kept a location from listing its tests holds for them all. */
+/** What kept a location from listing a project's tests holds for them all. */
 function saidOf(identity: string | undefined, { byTest, verdicts }: IndexedResult): TestOutcome | Fault | undefined {
   const own = identity === undefined ? undefined : byTest.get(identity);
-  return own ?? (verdicts.listed ? undefined : (verdicts.blocked ?? verdicts.fault));
+  const blocked = identity === undefined ? verdicts.blocked : blockedOutcome(verdicts, identity);
+  return own ?? (verdicts.listed ? undefined : (blocked ?? verdicts.fault));
 }
 
 /** `busy` comes first, since a run that gave way to another must not overwrite what that one finds. */

@@ -24,6 +24,8 @@ export interface PlannedJob extends Job {
   label: string;
   /** The parts of a test's full title, from which its agent gets its name. */
   titleParts(test: PlannedTest): string[];
+  /** What stands before a file's own path in those titles, such as `apps/shop/`. */
+  titleFolder?: string;
 }
 
 /** What a task and its command ask of a run. */

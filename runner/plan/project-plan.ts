@@ -37,6 +37,7 @@ function projectJobs({ discovery, runs }: Layout, request: PlanRequest, origin =
     return {
       label,
       titleParts: (test) => titleParts(discovery, project, test),
+      titleFolder: titleParts(discovery, project, { project: '', file: '', titles: [] })[0],
       image,
       part: runs.length > 1 ? String(index + 1) : undefined,
       files: staged.files,

@@ -32,9 +32,10 @@ export function doubtsWorker({ fault }: Verdicts): boolean {
 
 function partOf(job: ObservedJob, options: JudgeOptions): Part {
   const label = options.redactor.line(job.planned.label, 300);
-  if ('fault' in job) return { label, verdicts: faultVerdicts(job.fault, options.redactor), total: 0 };
+  const folder = options.redactor.name(job.planned.titleFolder ?? '');
+  if ('fault' in job) return { label, folder, verdicts: faultVerdicts(job.fault, options.redactor), total: 0 };
   const verdicts = judgeJob(job.execution, job.planned.titleParts, options);
-  return { label, verdicts, total: job.execution.journal.total };
+  return { label, folder, verdicts, total: job.execution.journal.total };
 }
 
 /** Whether a job ran to its end, and all that is wrong with it is that no test fell to it. */

@@ -9,6 +9,8 @@ import type { Verdicts } from './verdicts.ts';
 export interface Part {
   /** Its secrets are masked. */
   label: string;
+  /** How the paths in its tests' titles begin. */
+  folder?: string;
   verdicts: Verdicts;
   /** How many tests Playwright found for it. */
   total: number;
@@ -17,10 +19,12 @@ export interface Part {
 /** The verdicts of a run's containers, as if one had run it all. If `labelled`, they say which one failed. */
 export function merge(parts: readonly Part[], labelled: boolean): Verdicts {
   const results = parts.map(({ verdicts }) => verdicts);
+  const blocked = results.find(({ blocked }) => blocked)?.blocked;
+  const projects = parts.map(({ folder = '', verdicts }) => ({ folder, isBlocked: verdicts.blocked !== undefined }));
   const all: Verdicts = {
     tests: results.flatMap(({ tests }) => tests),
     unmeasured: results.flatMap(({ unmeasured }) => unmeasured),
-    blocked: results.find(({ blocked }) => blocked)?.blocked,
+    blocked: blocked && { ...blocked, projects },
     listed: results.every(({ listed }) => listed),
     fault: labelled
       ? labelledFault(parts.flatMap(({ label, verdicts: { fault } }) => (fault ? { label, fault } : [])))

@@ -16,13 +16,18 @@ export interface Verdicts {
   /** The run's first fault. */
   fault?: Fault;
   /** What holds for any test that is not listed, since the site failed before Playwright could list it. */
-  blocked?: TestOutcome;
+  blocked?: BlockedOutcome;
   warnings: string[];
   /** Set for tests that came from git. */
   commit?: string;
   versions: { node?: string; playwright?: string };
   /** Set for a task that names locations. */
   outages?: Outage[];
+}
+
+export interface BlockedOutcome extends TestOutcome {
+  /** In a run of several projects: how the paths in each one's titles begin, and whether this holds for its tests. */
+  projects?: { folder: string; isBlocked: boolean }[];
 }
 
 /** A location that could not measure. */
@@ -132,4 +137,14 @@ export function hasPassed({ verdict }: Pick<LocationVerdict, 'verdict'>): boolea
 
 export function hasFailed({ verdict }: Pick<LocationVerdict, 'verdict'>): boolean {
   return verdict === 'failed' || verdict === 'not-run';
+}
+
+/** What holds for an unlisted test of this full title, if the site kept its own project from being listed. */
+export function blockedOutcome({ blocked }: Pick<Verdicts, 'blocked'>, title: string): TestOutcome | undefined {
+  // The name of one of Playwright's projects may come before the file.
+  const starts = title.split(' > ', 2);
+  const around = blocked?.projects?.filter(({ folder }) => starts.some((start) => start.startsWith(folder))) ?? [];
+  const depth = Math.max(...around.map(({ folder }) => folder.length));
+  const own = around.filter(({ folder }) => folder.length === depth);
+  return own.length === 0 || own.some(({ isBlocked }) => isBlocked) ? blocked : undefined;
 }

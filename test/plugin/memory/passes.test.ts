@@ -32,6 +32,8 @@ test.each<[string, Record<string, string>, object, [test: boolean, loading: bool
   ['a variable that is gone', FILES, { variables: '' }, [false, false]],
   ['less memory', FILES, { memory_limit_mb: 512 }, [false, false]],
   ['another config file', FILES, { project_config: 'staging.config.ts' }, [false, false]],
+  ['a choice of other projects', FILES, { project_names: 'smoke' }, [true, false]],
+  ['a choice of other files', FILES, { project_files: 'cart.spec.ts' }, [true, false]],
   ['another image', FILES, { docker_image: 'other:1' }, [false, false]],
 ])('whether a pass still counts after %s', async (_, files, settings, expected) => {
   const [then, now] = [await conditions(FILES, {}), await conditions(files, settings)];

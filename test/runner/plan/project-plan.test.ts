@@ -88,6 +88,7 @@ test.each([
   const { plan } = await taskOn(dir, { project_config });
   expect(plan.jobs).toMatchObject([{ spec: { cwd: `work/${project}`, args: ['--config', wrapper] } }]);
   expect(await titlesOf(dir, { project_config })).toEqual([title]);
+  expect(plan.jobs[0]?.titleFolder).toBe(`${project}/`);
 });
 
 test.each([

@@ -1,7 +1,14 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { Redactor } from '../../../docker/protocol/redactor/redactor.ts';
+import { newAgent } from '../../../plugin/memory/task-memory.ts';
+import { agentsFor } from '../../../plugin/report/agents-for.ts';
+import { readSettings } from '../../../plugin/task/read-settings.ts';
 import { Fault } from '../../../runner/fault.ts';
+import { Journal } from '../../../runner/harvest/journal.ts';
+import { vote } from '../../../runner/locations/vote.ts';
 import { merge as mergeParts, type Part } from '../../../runner/verdict/merge.ts';
+import { idleOutcome } from '../../../runner/verdict/outcome.ts';
 import type { TestOutcome, Verdicts } from '../../../runner/verdict/verdicts.ts';
 import { holds } from '../../support/property.ts';
 
@@ -57,4 +64,32 @@ test('however the tests fall to the parts, a title passes only if it passed in a
       ),
     ),
   );
+});
+
+test("a project whose site failed before its tests were listed takes no other project's known tests down", () => {
+  const fault = new Fault('install', 'No such package.', { remedy: 'Mend it.' });
+  const blocked = idleOutcome(new Journal().setup, { identity: '', title: '' }, 'not-run', 'Not run: refused.');
+  const run = merge([
+    { ...part('.', [], { listed: false, fault }), folder: '' },
+    { ...part('shop', [], { listed: false, fault, blocked }), folder: 'shop/' },
+    { ...part('shop/admin', [], { listed: false, fault }), folder: 'shop/admin/' },
+  ]);
+  const titles = ['a.spec.ts > t', 'shop/a.spec.ts > t', 'mobile > shop/a.spec.ts > t', 'shop/admin/a.spec.ts > t'];
+  const known = titles.map((title) => newAgent({ name: title, alias: `Playwright - ${title}` }));
+  const { settings } = readSettings([]);
+  const { findings } = agentsFor(run, { settings, redactor: new Redactor(), known, concerns: () => [] });
+  expect(titles.map((title) => findings.get(title)?.verdict)).toEqual(['fault', 'not-run', 'not-run', 'fault']);
+
+  const healthy = part(
+    'all',
+    titles.map((title) => outcome(title)),
+  ).verdicts;
+  const results = [run, healthy].map((verdicts, index) => ({
+    location: `${index}`,
+    verdicts,
+    whole: true,
+    observations: { jobs: [], warnings: [] },
+  }));
+  const { tests } = vote({ names: ['0', '1'], policy: { mode: 'all', quorum: 1 }, results, withheld: [], outages: [] });
+  expect(tests.map(({ verdict }) => verdict)).toEqual(['passed', 'not-run', 'not-run', 'passed']);
 });

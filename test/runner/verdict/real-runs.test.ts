@@ -305,6 +305,15 @@ test.each([
   });
 });
 
+test.each([
+  ['a test file', project('', '', `process.exit(3); test('t', () => {});`), 'loading the tests'],
+  ['globalSetup', project(SETUP, 'process.exit(3);'), 'globalSetup'],
+])('%s that gives up by exiting counts as one that throws', async (_, files, where) => {
+  const { timed } = await record(files);
+  const run = harvested(timed, { hasLoadedBefore: true, hasPassedBefore: () => true });
+  expect((run.blocked ?? run.tests[0])?.error).toMatch(new RegExp(`^Not run: ${where} failed: .*exit\\(3\\)`));
+});
+
 test("a config that loads, and lacks what the task's settings ask for, is always a fault", async () => {
   const { timed } = await record(project(`projects: [{ name: 'smoke' }]`), { project_names: 'smoek' });
   expect(harvested(timed, { hasLoadedBefore: true })).toMatchObject({ blocked: undefined, fault: { kind: 'script' } });
