@@ -3,7 +3,7 @@ import { basename } from 'node:path';
 import { type JobFile, openFile } from '../source/job-file.ts';
 import type { Plan } from './plan.ts';
 
-const CODE = /\.(?:[cm]?[jt]sx?|json|feature)$/;
+const CODE = /\.(?:[cm]?[jt]sx?|json|feature)$|(?:yarn\.lock|pnpm-lock\.yaml)$/;
 const TEST_FILE = /\.(?:(?:spec|test)\.[cm]?[jt]sx?|feature)$/;
 
 /** Past either, a file of code counts by its name alone. */

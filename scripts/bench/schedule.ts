@@ -170,7 +170,7 @@ export async function outage(rig: Rig): Promise<void> {
 
 /** Healthy tasks that are all due at once. The time until all are in says how many fit in an interval. */
 export async function sizing(rig: Rig): Promise<void> {
-  const server = new Server(rig, Number(process.env.BENCH_TASKS ?? 100));
+  const server = new Server(rig, Number(process.env.BENCH_TASKS ?? 120));
   await server.setUp();
   printTable(['', ...HEADING], [row(`${server.tasks.length} healthy tasks`, await server.round())]);
 }

@@ -84,10 +84,11 @@ export class HandOver implements Output {
       await reply({ json: discoveryJson(report, this.placement), code: EXIT.ok });
       return false;
     }
-    const undelivered = await state.read(UNDELIVERED, key);
-    if (undelivered && Date.now() - undelivered.atMs < FRESH_INTERVALS * this.placement.intervalSeconds * 1000) {
-      this.#undelivered = undelivered.agents;
-    }
+    const { atMs = 0, agents = [] } = (await state.read(UNDELIVERED, key)) ?? {};
+    this.#undelivered = agents.filter(
+      ({ intervalSeconds = this.placement.intervalSeconds }) =>
+        Date.now() - atMs < FRESH_INTERVALS * intervalSeconds * 1000,
+    );
     const record = { agents: [], ...before, owner: thisOwner(), startedAtMs: this.#startedAtMs };
     const isRecorded = await state.write(HAND_OVER, key, record);
     this.#source = md5(settings.agent_prefix + (await readFile(this.#args.test, 'latin1').catch(() => '')));

@@ -10,6 +10,7 @@ const FILES = {
   'search.spec.ts': '',
   'shop.ts': '',
   'invoice.pdf': '',
+  'yarn.lock': '',
 };
 const CART = { identity: 'cart.spec.ts > pays', title: '' };
 
@@ -28,6 +29,7 @@ test.each<[string, Record<string, string>, object, [test: boolean, loading: bool
   ['an edit of another test file', { ...FILES, 'search.spec.ts': '// edited' }, {}, [true, false]],
   ['an edit of its own file', { ...FILES, 'cart.spec.ts': '// edited' }, {}, [false, false]],
   ['an edit of a helper', { ...FILES, 'shop.ts': '// edited' }, {}, [false, false]],
+  ['a dependency that yarn has bumped', { ...FILES, 'yarn.lock': '# bumped' }, {}, [false, false]],
   ['a fixture that is gone', withoutFixture, {}, [false, false]],
   ['a variable that is gone', FILES, { variables: '' }, [false, false]],
   ['less memory', FILES, { memory_limit_mb: 512 }, [false, false]],
