@@ -3,6 +3,7 @@ import { cut, MAX_ERROR_BYTES } from '../../docker/protocol/redactor/redactor.ts
 import { Fault } from '../fault.ts';
 import { labelledFault } from '../verdict/merge.ts';
 import {
+  type BlockedOutcome,
   blockedOutcome,
   hasFailed,
   hasPassed,
@@ -56,7 +57,7 @@ export function vote(located: LocationResults): Verdicts {
     tests: decided.filter((result) => 'verdict' in result),
     unmeasured,
     listed,
-    blocked: listed ? undefined : decide(undefined, indexes, located).outcome,
+    blocked: listed ? undefined : blockedOf(indexes, located),
     fault: listed ? unmeasured[0]?.fault : faultOf(results.map(({ location, verdicts }) => [location, verdicts.fault])),
     warnings: warningsOf(results),
     versions: results.find(({ verdicts }) => verdicts.versions.playwright)?.verdicts.versions ?? {},
@@ -82,6 +83,17 @@ function resultOf(
   const { kind, message, remedy } = faultOf(faults) as Fault;
   const why = located.withheld.includes(identity) ? cut(`${WITHHELD} ${remedy}`, 499) : remedy;
   return { identity, title, fault: new Fault(kind, message, { remedy: why }), locations };
+}
+
+/** Each project gets a vote of its own, since its site may have failed at other locations than the next one's. */
+function blockedOf(indexes: readonly IndexedResult[], located: LocationResults): BlockedOutcome | undefined {
+  const { outcome } = decide(undefined, indexes, located);
+  const folders = indexes.flatMap(({ verdicts }) => verdicts.blocked?.projects ?? []).map(({ folder }) => folder);
+  const projects = [...new Set(folders)].map((folder) => ({
+    folder,
+    outcome: decide(folder, indexes, located).outcome,
+  }));
+  return outcome && { ...outcome, projects };
 }
 
 /** Without an identity, it decides for any test that no location listed. */

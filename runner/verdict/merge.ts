@@ -20,7 +20,7 @@ export interface Part {
 export function merge(parts: readonly Part[], labelled: boolean): Verdicts {
   const results = parts.map(({ verdicts }) => verdicts);
   const blocked = results.find(({ blocked }) => blocked)?.blocked;
-  const projects = parts.map(({ folder = '', verdicts }) => ({ folder, isBlocked: verdicts.blocked !== undefined }));
+  const projects = parts.map(({ folder = '', verdicts }) => ({ folder, outcome: verdicts.blocked }));
   const all: Verdicts = {
     tests: results.flatMap(({ tests }) => tests),
     unmeasured: results.flatMap(({ unmeasured }) => unmeasured),

@@ -26,8 +26,8 @@ export interface Verdicts {
 }
 
 export interface BlockedOutcome extends TestOutcome {
-  /** In a run of several projects: how the paths in each one's titles begin, and whether this holds for its tests. */
-  projects?: { folder: string; isBlocked: boolean }[];
+  /** In a run of several projects: how the paths in each one's titles begin, and what holds for its tests, if anything. */
+  projects?: { folder: string; outcome?: TestOutcome }[];
 }
 
 /** A location that could not measure. */
@@ -146,5 +146,5 @@ export function blockedOutcome({ blocked }: Pick<Verdicts, 'blocked'>, title: st
   const around = blocked?.projects?.filter(({ folder }) => starts.some((start) => start.startsWith(folder))) ?? [];
   const depth = Math.max(...around.map(({ folder }) => folder.length));
   const own = around.filter(({ folder }) => folder.length === depth);
-  return own.length === 0 || own.some(({ isBlocked }) => isBlocked) ? blocked : undefined;
+  return own.length === 0 ? blocked : own.find(({ outcome }) => outcome)?.outcome;
 }

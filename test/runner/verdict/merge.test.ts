@@ -9,7 +9,7 @@ import { Journal } from '../../../runner/harvest/journal.ts';
 import { vote } from '../../../runner/locations/vote.ts';
 import { merge as mergeParts, type Part } from '../../../runner/verdict/merge.ts';
 import { idleOutcome } from '../../../runner/verdict/outcome.ts';
-import type { TestOutcome, Verdicts } from '../../../runner/verdict/verdicts.ts';
+import { blockedOutcome, type TestOutcome, type Verdicts } from '../../../runner/verdict/verdicts.ts';
 import { holds } from '../../support/property.ts';
 
 const merge = (parts: Part[]): Verdicts => mergeParts(parts, true);
@@ -92,4 +92,31 @@ test("a project whose site failed before its tests were listed takes no other pr
   }));
   const { tests } = vote({ names: ['0', '1'], policy: { mode: 'all', quorum: 1 }, results, withheld: [], outages: [] });
   expect(tests.map(({ verdict }) => verdict)).toEqual(['passed', 'not-run', 'not-run', 'passed']);
+});
+
+test('two projects that their sites kept from being listed each get their own error and their own vote', () => {
+  const fault = new Fault('script', 'The tests could not be listed.', { remedy: 'Look at the site.' });
+  const blockedAt = (...folders: string[]) =>
+    merge(
+      ['shop/', 'bank/'].map((folder) => {
+        const blocked = idleOutcome(new Journal().setup, { identity: '', title: '' }, 'not-run', `${folder} refused.`);
+        return { ...part(folder, [], { listed: false, fault, ...(folders.includes(folder) && { blocked }) }), folder };
+      }),
+    );
+  const errorsIn = (run) => ['shop/', 'bank/'].map((folder) => blockedOutcome(run, `${folder}a.spec.ts > t`)?.error);
+  expect(errorsIn(blockedAt('shop/', 'bank/'))).toEqual(['shop/ refused.', 'bank/ refused.']);
+
+  const results = [blockedAt('shop/'), blockedAt('shop/', 'bank/')].map((verdicts, index) => ({
+    location: 'AB'[index],
+    verdicts,
+    whole: true,
+    observations: { jobs: [], warnings: [] },
+  }));
+  const [shop, bank] = errorsIn(
+    vote({ names: ['A', 'B'], policy: { mode: 'all' }, results, withheld: [], outages: [] }),
+  );
+  expect([shop, bank]).toEqual([
+    'shop/ refused.\nFailed in A and B.',
+    expect.stringMatching(/^bank\/ refused\.(?!.*A and)/s),
+  ]);
 });
