@@ -37,9 +37,10 @@ export class Site {
     return shortened((hostnameOf(url) === hostnameOf(this.#opened) ? hostOf(url) : hostnameOf(url)) + pathOf(url));
   }
 
-  /** As in `/cart`, `POST /api/cart` or `script cdn.example/app.js`. */
+  /** As in `/cart`, `POST /api/cart` or `script cdn.example/app.js`. A slash alone would not be read as a page. */
   name(request: LoggedRequest): string {
-    return `${nounOf(request)} ${this.address(request.url)}`.trim();
+    const name = `${nounOf(request)} ${this.address(request.url)}`.trim();
+    return name === '/' ? 'the page /' : name;
   }
 }
 

@@ -69,10 +69,13 @@ test('with no good run to compare with, the first line names what the run itself
     ],
     [
       `await open(page, { '/': 503 }); await expect(page).toHaveTitle('Shop', ${soon})`,
-      /^http \| \/ answered 503; expected "Shop", received "Sorry"/,
+      /^http \| the page \/ answered 503; expected "Shop", received "Sorry"/,
     ],
-    [`await open(page, { '/': 500 }); await page.waitForURL('**/account', ${soon})`, /^http \| \/ answered 500; /],
-    [`await open(page, { '/': to('/') })`, /^http \| \/ redirects in a loop/],
+    [
+      `await open(page, { '/': 500 }); await page.waitForURL('**/account', ${soon})`,
+      /^http \| the page \/ answered 500; /,
+    ],
+    [`await open(page, { '/': to('/') })`, /^http \| the page \/ redirects in a loop/],
     [
       `let cut; const begun = new Promise((done) => cut = done);
       await open(page, { '/': '<a href=/bill.zip>Bill</a>', '/bill.zip': (reply) => { begun.then(() => setTimeout(() => reply.destroy(), 50)); reply.writeHead(200, { 'content-type': 'application/zip', 'content-length': 1e6 }).write(Buffer.alloc(1e4)); } });
@@ -99,7 +102,7 @@ test("a test that the run's deadline cuts off still names the answer and what it
     `${SERVE}test('t', async ({ page }) => { test.setTimeout(0); await open(page, { '/': 503 }); await page.getByText('Ready').click(); });`,
     { run_timeout: stretched(20) },
   );
-  expect(said(run, 't')).toMatch(/^http \| \/ answered 503; .* text "Ready" /);
+  expect(said(run, 't')).toMatch(/^http \| the page \/ answered 503; .* text "Ready" /);
   expect(run.agent('t').value('Last error screenshot')).toMatch(/^data:image/);
 });
 

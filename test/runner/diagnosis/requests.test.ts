@@ -8,7 +8,7 @@ import { holds } from '../../support/property.ts';
 
 const HOME = navigation('/', 0, { contentType: 'text/html' });
 const SYMPTOM = 'no button "Buy" appeared in 5 s';
-const UNEXPLAINED = `locator | / answered 200; ${SYMPTOM}`;
+const UNEXPLAINED = `locator | the page / answered 200; ${SYMPTOM}`;
 const LOGIN = 'http://login.test:8443/sign-in';
 const TO_LOGIN = navigation('/', 0, { status: 302, location: LOGIN });
 const GOTO: Failure = { cause: 'timeout', request: { url: 'http://shop.test/' }, waitedMs: 6000, awaitsLoad: true };
@@ -133,7 +133,7 @@ describe('with no baseline', () => {
       'a title is wrong on an error page',
       [navigation('/', 0, { status: 503 })],
       { cause: 'assertion', compared: { expected: '"Shop"', received: '"Sorry"' } },
-      'http | / answered 503; expected "Shop", received "Sorry"',
+      'http | the page / answered 503; expected "Shop", received "Sorry"',
     ],
     [
       'an address is awaited on an error page',
@@ -148,7 +148,7 @@ describe('with no baseline', () => {
         navigation('/', 5, refused('net::ERR_TOO_MANY_REDIRECTS')),
       ],
       { cause: 'assertion', request: { url: 'http://shop.test/' } },
-      'http | / redirects in a loop',
+      'http | the page / redirects in a loop',
     ],
     [
       'a download breaks off',
@@ -170,7 +170,7 @@ describe('with no baseline', () => {
     const entries = [HOME, call(1000, { element: 'link "Invoice"', endMs: undefined })];
     const timedOut = { status: 'timedOut', failure: { cause: 'timeout', waitedMs: 6000 } } as const;
     expect(said(entries, { ...timedOut, tree: '- heading "Invoices"' })).toBe(
-      'locator | / answered 200; no link "Invoice" appeared in 5 s',
+      'locator | the page / answered 200; no link "Invoice" appeared in 5 s',
     );
     expect(said(entries, { ...timedOut, tree: '- link "Invoice"' })).toMatch(
       /still waiting for link "Invoice" after 5 s/,
@@ -267,7 +267,7 @@ describe('against a baseline', () => {
     const inGoodRuns = { baseline: baselineOf(goodRun([...loggedOut, HOME, request('/api/me', 4)])) };
     expect(explain(loggedOut, inGoodRuns).changed).toBeUndefined();
     expect(explain([...loggedOut, toLogin, navigation('/login', 4)], inGoodRuns).changed).toBe(
-      '/ now redirects to /login',
+      'the page / now redirects to /login',
     );
     expect(explain([...loggedOut, HOME, loggedOut[2]], inGoodRuns).changed).toBe('GET /api/me answered 401');
   });
