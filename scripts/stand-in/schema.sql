@@ -34,7 +34,8 @@ CREATE TABLE tdiscovery_apps_tasks_macros (
   PRIMARY KEY (id_task, macro), FOREIGN KEY (id_task) REFERENCES trecon_task (id_rt) ON DELETE CASCADE
 );
 CREATE TABLE tserver (id_server INT UNSIGNED PRIMARY KEY, name VARCHAR(100), server_type TINYINT, status INT);
-CREATE TABLE tcredential_store (identifier VARCHAR(100) PRIMARY KEY, id_group INT, product TEXT DEFAULT 'CUSTOM');
+CREATE TABLE tcredential_store (identifier VARCHAR(100) PRIMARY KEY, id_group INT, product TEXT DEFAULT 'CUSTOM',
+  username TEXT, password TEXT);
 CREATE TABLE talert_actions (
   id INT UNSIGNED AUTO_INCREMENT PRIMARY KEY, name VARCHAR(500), id_alert_command INT, field1 TEXT, id_group INT
 );

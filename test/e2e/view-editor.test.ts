@@ -169,6 +169,14 @@ test('a file takes an administrator and a credential its group, also for a copy'
   );
 });
 
+test('a credential on which the server would hang is refused', async () => {
+  await sql(`INSERT tcredential_store (identifier, id_group, username, password)
+    VALUES ('wide', 13, 'ana', '5&euro;'), ('narrow', 13, 'jos&eacute;', 'x')`);
+  const admin = await as('admin');
+  expect((await admin.save('', { values: { _credential_: 'wide' } })).error).toContain('outside Latin-1');
+  expect((await admin.save('', { values: { _credential_: 'narrow' } })).values._credential_).toBe('narrow');
+});
+
 test("alerts follow a task's agents through a change, a pause, a move and its end, and leave others alone", async () => {
   const [admin, manager] = [await as('admin'), await as('manager')];
   const alert = { to: 'ops@example.test', after: 2 };

@@ -80,6 +80,7 @@ final class TaskForm
             throw new Refusal(implode("\n", $this->answer['problems']), 422);
         }
         array_map([Rights::class, 'requireGrant'], $this->answer['grants']);
+        array_map([self::class, 'requireDeliverable'], $this->answer['grants']);
         return $this;
     }
 
@@ -107,6 +108,23 @@ final class TaskForm
         $this->write($this->task, $more + $this->answer['changes'] + $this->stored);
         $this->write($this->task, Package::definition()['tempfile_confs']['file'], true);
         return $this->task;
+    }
+
+    /**
+     * Pandora's server throws on a credential with a character outside Latin-1, and never runs that task again.
+     *
+     * @param array{kind: string, name: string, value: string} $grant
+     */
+    private static function requireDeliverable(array $grant): void
+    {
+        $login = $grant['kind'] !== 'credential' ? null : Database::row(
+            "SELECT CONCAT_WS(' ', username, password) AS text FROM tcredential_store WHERE identifier = ?",
+            [Console::stored($grant['value'])],
+        );
+        if (preg_match('/[^\x{0}-\x{ff}]/u', Console::plain($login['text'] ?? '')) === 1) {
+            throw new Refusal("\"{$grant['name']}\" names a credential with a character outside Latin-1, such as €, "
+                . "which Pandora's server cannot hand over. Type the password in this form instead.", 422);
+        }
     }
 
     /** @param array<string, string> $values */
