@@ -2,12 +2,10 @@
 import { isUtf8 } from 'node:buffer';
 import { randomBytes } from 'node:crypto';
 import { unzipSync, type Zippable, zipSync } from 'fflate';
-import { percentDecoded } from '../common/fallbacks.ts';
 import { MB } from '../protocol/evidence.ts';
-import { formsOf } from '../protocol/redactor/forms.ts';
 import { MASK } from '../protocol/redactor/mask.ts';
 import { Redactor } from '../protocol/redactor/redactor.ts';
-import { CREDENTIAL, isToken, tokensIn } from './tokens.ts';
+import { CREDENTIAL, isToken, tokenMasker, tokensIn } from './tokens.ts';
 
 /** A trace is held in memory whole, which counts towards the container's memory limit. */
 const MAX_UNPACKED_MB = 150;
@@ -102,14 +100,10 @@ class Credentials {
     // A cookie names its domain, without which no address in the trace would lead to its file.
     const hosts = [...this.#hosts].join(' ');
     const tokens = [...this.#tokens].filter((token) => !hosts.includes(token.replace(/^\./, '')));
-    const forms = new Set(
-      tokens.flatMap((token) => [encodeURIComponent(token), percentDecoded(token), ...formsOf(token)]),
-    );
-    const literals = [...forms].sort((a, b) => b.length - a.length).map((form) => form.replace(/\W/g, '\\$&'));
-    const anyToken = new RegExp(literals.join('|') || '(?!)', 'g');
+    const maskTokens = tokenMasker(tokens);
     const known = new Map<string, string>();
     return (text) => {
-      const result = known.get(text) ?? redactor.masked(text).replace(HEADER_LINE, `$1${MASK}`).replace(anyToken, MASK);
+      const result = known.get(text) ?? maskTokens(redactor.masked(text).replace(HEADER_LINE, `$1${MASK}`));
       known.set(text, result);
       return result;
     };

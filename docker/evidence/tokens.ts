@@ -1,4 +1,8 @@
 /** Tells the credentials that a site issues, which no setting names, by what they are called and how they look. */
+import { percentDecoded } from '../common/fallbacks.ts';
+import { formsOf, SHORTEST_FRAGMENT } from '../protocol/redactor/forms.ts';
+import { HASHES, hashAt } from '../protocol/redactor/fragment-index.ts';
+import { MASK } from '../protocol/redactor/mask.ts';
 
 /** Names of headers, fields and parameters whose values let someone in. */
 export const CREDENTIAL =
@@ -22,5 +26,26 @@ export function tokensIn(text: string): string[] {
 }
 
 export function withoutTokens(text: string): string {
-  return tokensIn(text).reduce((rest, token) => rest.replaceAll(token, '***'), text);
+  return tokensIn(text).reduce((rest, token) => rest.replaceAll(token, MASK), text);
+}
+
+/** Masks the tokens in all their forms. A site may issue one with every answer, which is too many for one pattern. */
+export function tokenMasker(tokens: readonly string[]): (text: string) => string {
+  const forms = new Set(
+    tokens.flatMap((token) => [encodeURIComponent(token), percentDecoded(token), ...formsOf(token)]),
+  );
+  const byHash = new Array<string[] | undefined>(HASHES);
+  for (const form of [...forms].filter(({ length }) => length >= SHORTEST_FRAGMENT).sort((a, b) => b.length - a.length))
+    byHash[hashAt(form, 0)] = [...(byHash[hashAt(form, 0)] ?? []), form];
+  return (text) => {
+    let [result, copied] = ['', 0];
+    for (let at = 0; at + SHORTEST_FRAGMENT <= text.length; at++) {
+      const found = byHash[hashAt(text, at)]?.find((form) => text.startsWith(form, at));
+      if (!found) continue;
+      result += text.slice(copied, at) + MASK;
+      copied = at + found.length;
+      at = copied - 1;
+    }
+    return result + text.slice(copied);
+  };
 }

@@ -7,13 +7,15 @@ export const RUN_LENGTH = 8;
 /** A `run` is hidden anywhere. The shorter `head` and `tail` of a secret are hidden only where a text was cut. */
 const KINDS = ['run', 'head', 'tail'] as const;
 
+export const HASHES = 2 ** 16;
+
 export type FragmentKind = (typeof KINDS)[number];
 
 /** The folded fragments of secrets, kept so that the time of a search does not grow with the secrets' length. */
 export class FragmentIndex {
   readonly #fragments = { run: new Set<string>(), head: new Set<string>(), tail: new Set<string>() };
-  /** The lengths of the fragments that begin with the same few characters. */
-  readonly #lengths = new Map<string, number[]>();
+  /** The lengths of the fragments whose beginnings have the same hash. */
+  readonly #lengths = new Array<number[] | undefined>(HASHES);
 
   /** With `runs` off, as for a short secret, only its ends are kept. */
   add(secret: string, runs: boolean): void {
@@ -32,7 +34,9 @@ export class FragmentIndex {
   find(reading: Reading, visit: (kind: FragmentKind, start: number, end: number) => void): void {
     const { text, source } = folded(reading);
     for (let at = 0; at + SHORTEST_FRAGMENT <= text.length; at++) {
-      for (const length of this.#lengths.get(text.slice(at, at + SHORTEST_FRAGMENT)) ?? []) {
+      const lengths = this.#lengths[hashAt(text, at)];
+      if (!lengths) continue;
+      for (const length of lengths) {
         const fragment = text.slice(at, at + length);
         for (const kind of KINDS) {
           if (this.#fragments[kind].has(fragment)) visit(kind, ...source(at, at + fragment.length));
@@ -44,10 +48,17 @@ export class FragmentIndex {
   #add(kind: FragmentKind, fragment: string): void {
     if (fragment.length < SHORTEST_FRAGMENT) return;
     this.#fragments[kind].add(fragment);
-    const beginning = fragment.slice(0, SHORTEST_FRAGMENT);
-    const lengths = this.#lengths.get(beginning) ?? [];
-    if (!lengths.includes(fragment.length)) this.#lengths.set(beginning, [...lengths, fragment.length]);
+    const hash = hashAt(fragment, 0);
+    const lengths = this.#lengths[hash] ?? [];
+    if (!lengths.includes(fragment.length)) this.#lengths[hash] = [...lengths, fragment.length];
   }
+}
+
+/** Of the few characters that begin at `at`. Cutting them out at every place of a trace would take seconds. */
+export function hashAt(text: string, at: number): number {
+  let hash = 0;
+  for (let next = at; next < at + SHORTEST_FRAGMENT; next++) hash = (hash * 31 + text.charCodeAt(next)) % HASHES;
+  return hash;
 }
 
 function* runsOf(text: string): Generator<string> {

@@ -9,6 +9,14 @@ export interface Reading {
   source(start: number, end: number): Span;
 }
 
+/** One replacement. `at` and `to` are in the new text, `start` and `end` in the old. */
+interface Edit {
+  at: number;
+  to: number;
+  start: number;
+  end: number;
+}
+
 /** As in JSON that holds a URL that holds a URL. */
 const MAX_LAYERS = 4;
 
@@ -50,22 +58,18 @@ export function withLoosened(readings: readonly Reading[]): Reading[] {
 
 /** Without what a page or a font can change unasked: letter case, accents, width, spaces and invisible characters. */
 export function fold(text: string): string {
-  return lowerCase(text.replace(NOT_PLAIN, foldedCharacter));
+  return text.replace(NOT_PLAIN, foldedCharacter).toLowerCase();
 }
 
 export function folded(reading: Reading): Reading {
   const plain = rewritten(reading, NOT_PLAIN, foldedCharacter);
-  return { ...plain, text: lowerCase(plain.text) };
+  // Only ASCII is left in upper case, so no letter changes its length.
+  return { ...plain, text: plain.text.toLowerCase() };
 }
 
 /** What a browser takes a byte for when it is not UTF-8. HTML numbers these characters as Windows-1252 does. */
 export function legacyCharacter(byte: number): string {
   return decodeHTML(`&#${byte};`);
-}
-
-/** Of ASCII only, since other letters can change their length. */
-function lowerCase(text: string): string {
-  return text.replace(/[A-Z]+/g, (capitals) => capitals.toLowerCase());
 }
 
 function foldedCharacter(character: string): string {
@@ -87,28 +91,38 @@ function unescaped(sequence: string): string {
 }
 
 function rewritten(from: Reading, pattern: RegExp, replace: (found: string) => string): Reading {
-  // Only a change of length moves what follows. `at` and `to` are in the new text, `start` and `end` in the old.
-  const edits: { at: number; to: number; start: number; end: number }[] = [];
-  let growth = 0;
-  const text = from.text.replace(pattern, (found: string, start: number) => {
-    const replacement = replace(found);
-    const at = start + growth;
-    growth += replacement.length - found.length;
-    if (found.length > 1 || replacement.length !== 1)
-      edits.push({ at, to: at + replacement.length, start, end: start + found.length });
-    return replacement;
-  });
+  const text = from.text.replace(pattern, replace);
   if (text === from.text) return from;
 
-  const unitAt = (index: number): Span => {
-    let [low, high] = [0, edits.length];
-    while (low < high) {
-      const middle = (low + high) >>> 1;
-      if ((edits[middle]?.at ?? 0) <= index) low = middle + 1;
-      else high = middle;
-    }
-    const { to = 0, start = 0, end = 0 } = edits[low - 1] ?? {};
-    return index < to ? [start, end] : [end + index - to, end + index - to + 1];
+  // Few texts hold a secret, so the way back is worked out only when it is asked for.
+  let edits: Edit[] | undefined;
+  const source: Reading['source'] = (start, end) => {
+    edits ??= editsOf(from.text, pattern, replace);
+    return from.source(unitAt(edits, start)[0], unitAt(edits, end - 1)[1]);
   };
-  return { text, source: (start, end) => from.source(unitAt(start)[0], unitAt(end - 1)[1]) };
+  return { text, source };
+}
+
+/** Only a change of length moves what follows, so no other is listed. */
+function editsOf(text: string, pattern: RegExp, replace: (found: string) => string): Edit[] {
+  const edits: Edit[] = [];
+  let growth = 0;
+  for (const { 0: found, index: start } of text.matchAll(pattern)) {
+    const [at, { length }] = [start + growth, replace(found)];
+    growth += length - found.length;
+    if (found.length > 1 || length !== 1) edits.push({ at, to: at + length, start, end: start + found.length });
+  }
+  return edits;
+}
+
+/** The part of the old text that one unit of the new stands for. */
+function unitAt(edits: readonly Edit[], index: number): Span {
+  let [low, high] = [0, edits.length];
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if ((edits[middle]?.at ?? 0) <= index) low = middle + 1;
+    else high = middle;
+  }
+  const { to = 0, start = 0, end = 0 } = edits[low - 1] ?? {};
+  return index < to ? [start, end] : [end + index - to, end + index - to + 1];
 }
