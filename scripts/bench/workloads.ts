@@ -1,13 +1,18 @@
 /** What the other parts do not time: each kind of work on a small and on a large input. */
+
+import { execFileSync } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
+import { statSync } from 'node:fs';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
+import { containerPrograms } from '../build/container-code.ts';
 import { GitRepository } from '../environment/git-host.ts';
 import { FULL_IMAGE } from '../environment/images.ts';
 import { BINARY } from '../project.ts';
 import { finish, median, quiet, type Sample, sample } from './meter.ts';
 import { printTable, type Rig, transaction } from './rig.ts';
+import { recordTrace, TRACED_SECRET } from './trace.ts';
 
 /** One thing to time. `before` prepares each round, and is not timed. */
 interface Case {
@@ -20,7 +25,7 @@ type Workload = (rig: Rig, large: boolean) => Case[] | Promise<Case[]>;
 
 const IMPORT = `import { test, expect } from '@playwright/test';\n`;
 
-const WORKLOADS: Record<string, Workload> = { failing, api, git, locations, test: testCommand, check };
+const WORKLOADS: Record<string, Workload> = { failing, api, git, locations, test: testCommand, check, scrub };
 
 /** `BENCH_WORKLOADS` chooses some by name, and `BENCH_SIZES=small` leaves out the large inputs. */
 export async function workloads(rig: Rig, rounds: number): Promise<void> {
@@ -110,6 +115,16 @@ async function check(rig: Rig, large: boolean): Promise<Case[]> {
   return [
     command(rig, '5 locations, a repository of 5000 source files', ['check'], { project, locations: localLines(5) }),
   ];
+}
+
+/** The container's own program, run on this machine. */
+async function scrub(rig: Rig, large: boolean): Promise<Case[]> {
+  const [program, trace] = [rig.file((await containerPrograms())['scrub.cjs']), `${rig.file()}/trace.zip`];
+  await recordTrace(trace, large ? 48 : 1);
+  const input = JSON.stringify([TRACED_SECRET]);
+  const run = async (): Promise<unknown> =>
+    execFileSync(process.execPath, [program, 'trace', trace, `${trace}.scrubbed`], { input });
+  return [{ input: `a trace of ${Math.round(statSync(trace).size / 1e6)} MB`, run }];
 }
 
 function monitored(rig: Rig, input: string, spec: string, settings: object): Case {
