@@ -77,7 +77,8 @@ async function screenshot(page: Page, proceed: () => Promise<unknown>): Promise<
   const resumeClock = pauseClock();
   try {
     const ordinary = (): Promise<Buffer> => proceed().then((answer) => (answer as { binary: Buffer }).binary);
-    const [binary, tree] = await Promise.all([failurePicture(page, ordinary), treeOf(page)]);
+    // An old Playwright makes no tree, which must not cost the picture.
+    const [binary, tree] = await Promise.all([failurePicture(page, ordinary), treeOf(page).catch(() => undefined)]);
     captures.set(page, { picture: binary, tree, atMs, url });
     return { binary };
   } finally {
