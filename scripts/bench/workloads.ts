@@ -7,6 +7,7 @@ import { statSync } from 'node:fs';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { containerPrograms } from '../build/container-code.ts';
+import { removeImages } from '../environment/docker.ts';
 import { GitRepository } from '../environment/git-host.ts';
 import { FULL_IMAGE } from '../environment/images.ts';
 import { BINARY } from '../project.ts';
@@ -131,7 +132,7 @@ function monitored(rig: Rig, input: string, spec: string, settings: object): Cas
   const task = rig.task();
   rig.afterwards(async () => {
     const installs = await rig.docker('images', '--quiet', `--filter=label=pandora_playwright.task=${task}`);
-    if (installs) await rig.docker('rmi', '--force', ...installs.split('\n'));
+    if (installs) await removeImages(rig.docker, installs.split('\n'));
   });
   return { input, run: () => rig.monitor(spec, settings, { task }) };
 }

@@ -1,4 +1,5 @@
 import { capture, succeeds } from '../command.ts';
+import { waitFor } from './wait.ts';
 
 /** Runs the `docker` command against one engine and returns its trimmed stdout. */
 export type DockerCli = (...args: string[]) => Promise<string>;
@@ -18,6 +19,12 @@ export function answers(host: string): Promise<boolean> {
 
 export function hasImage(docker: DockerCli, image: string): Promise<boolean> {
   return succeeds(docker('image', 'inspect', image));
+}
+
+/** An image's first run leaves a container that prepares its cache, and no image can be removed while that runs. */
+export async function removeImages(docker: DockerCli, images: readonly string[]): Promise<void> {
+  for (const image of new Set(images))
+    await waitFor(`the image ${image} to be free`, () => succeeds(docker('rmi', '--force', image)));
 }
 
 /** Copies an image from the engine at `DOCKER_HOST` to the one at `host`, unless that has it. */

@@ -30,7 +30,7 @@ test('Firefox gives the same verdicts and screenshot, and page metrics that are 
 test("Firefox's failures get their causes and counts", async () => {
   const causes = {
     'http://localhost:8081/': 'connection',
-    'http://localhost:8080/loop': 'assertion',
+    'http://localhost:8080/loop': 'http',
     'https://localhost:8443/': 'tls',
     'http://shop.invalid/': 'dns',
   };

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { beforeAll, beforeEach, describe, expect, onTestFinished, test } from 'vitest';
+import { removeImages } from '../../scripts/environment/docker.ts';
 import { WORKER_UID } from '../../scripts/environment/sshd.ts';
 import { runBinary } from '../support/binary.ts';
 import { readDiscovery } from '../support/discovery.ts';
@@ -139,7 +140,7 @@ describe.each([
     expect([await runAs('one', { keep_warm: true }), await runAs('one', { keep_warm: true })]).toEqual([1, 0]);
     await podman.docker('rm', '--force', '--volumes', ...(await containersOf('one', podman.docker)));
     const installs = await podman.docker('images', '--quiet', '--filter=label=pandora_playwright.install');
-    await podman.docker('rmi', '--force', ...new Set(installs.split('\n')));
+    await removeImages(podman.docker, installs.split('\n'));
     expect(await podman.docker('volume', 'ls', '--quiet')).toMatch(/^(?:pandora_playwright_cache_\w+\n?)*$/);
   });
 

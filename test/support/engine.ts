@@ -3,7 +3,7 @@ import { connect, createServer } from 'node:net';
 import { pipeline } from 'node:stream/promises';
 import { onTestFinished } from 'vitest';
 import { succeeds } from '../../scripts/command.ts';
-import { addLayer, currentHost, type DockerCli, dockerAt } from '../../scripts/environment/docker.ts';
+import { addLayer, currentHost, type DockerCli, dockerAt, removeImages } from '../../scripts/environment/docker.ts';
 import { FULL_IMAGE } from '../../scripts/environment/images.ts';
 import { waitFor } from '../../scripts/environment/wait.ts';
 import { listen } from './loopback.ts';
@@ -25,7 +25,7 @@ export async function containersOf(task: string, engine = docker): Promise<strin
 export async function deriveImage(script: string, { from = FULL_IMAGE, changes = [] as string[] } = {}) {
   const tag = `pandora-playwright-derived:${randomUUID()}`;
   await addLayer(docker, { from, tag, script, changes });
-  onTestFinished(async () => void (await docker('rmi', '--force', tag)));
+  onTestFinished(() => removeImages(docker, [tag]));
   return tag;
 }
 

@@ -1,4 +1,5 @@
 import { onTestFinished } from 'vitest';
+import { removeImages } from '../../scripts/environment/docker.ts';
 import { type Running, spawnBinary } from './binary.ts';
 import { type Discovery, readDiscovery } from './discovery.ts';
 import { docker } from './engine.ts';
@@ -40,8 +41,7 @@ export function installingTask(): string {
   onTestFinished(async () => {
     const containers = await docker('ps', '--all', '--quiet', `--filter=label=pandora_playwright.task=${task}`);
     if (containers) await docker('rm', '--force', '--volumes', ...containers.split('\n'));
-    const images = await installsOf(task);
-    if (images.length > 0) await docker('rmi', '--force', ...images);
+    await removeImages(docker, await installsOf(task));
   });
   return task;
 }
