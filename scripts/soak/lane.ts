@@ -2,6 +2,7 @@ import { execFile } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { parseRunRecord, RUN_RECORD_MODULE } from '../../plugin/view/formats/run-record.ts';
 import { succeeds } from '../command.ts';
 import { FULL_IMAGE } from '../environment/images.ts';
 import type { Offices } from '../environment/offices.ts';
@@ -159,14 +160,19 @@ interface SentAgent {
   module_data: { name: string; data: unknown }[];
 }
 
+/** Its test has gone since the task's last run. */
+function isRetired({ module_data }: SentAgent): boolean {
+  const record = module_data.find(({ name }) => name === RUN_RECORD_MODULE);
+  return parseRunRecord(String(record?.data))?.verdict === 'retired';
+}
+
 function outcomeOf(stdout: string, code: number | null): Verdict['outcome'] {
   try {
     const { monitoring_data: agents, summary } = JSON.parse(stdout) as {
       monitoring_data: SentAgent[];
       summary: object;
     };
-    // An agent whose test has gone since the last run gets only a record.
-    const measured = agents.filter(({ module_data }) => module_data.some(({ name }) => name === 'Runner status'));
+    const measured = agents.filter((agent) => !isRetired(agent));
     const own =
       measured.length === 1 ? measured : measured.filter(({ agent_data }) => agent_data.agent_alias.endsWith(' t'));
     const hasFault = 'Fault' in summary;
