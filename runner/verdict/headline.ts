@@ -62,7 +62,10 @@ function failureText({ result, steps }: HeadlineInput, diagnosis: Diagnosis, red
   const [{ body } = {}] = causes;
   const locator = causes.find((finding) => finding.locator)?.locator;
   const lines = [
-    where + headline + (context.length > 0 ? `. Since the last pass, ${context.join(', and ')}.` : ''),
+    where +
+      (context.length > 0
+        ? `${headline.replace(/\.$/, '')}. Since the last pass, ${context.join(', and ')}.`
+        : headline),
     body ? `The answer began: ${cut(body, MAX_BODY_BYTES)}` : [],
     locator ? `If the new name is right, use ${locator}.` : [],
     playwrights,

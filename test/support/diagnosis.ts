@@ -38,12 +38,15 @@ interface Circumstances {
   path?: string;
   edition?: Edition;
   secrets?: string[];
+  /** Playwright's error. */
+  message?: string;
 }
 
 /** An attempt that fails after 6 s on line 7, by default for want of a button. `line` is its error's first. */
 export function explain(entries: Logged[], circumstances: Circumstances = {}) {
   const { baseline, failure = NO_BUY, status = 'failed', tree, path = '/', edition = EDITION, secrets } = circumstances;
-  const errors = [{ message: "Playwright's words", location: { file: 'a.spec.ts', line: 7 } }];
+  const { message } = circumstances;
+  const errors = [message ? { message } : { message: "Playwright's words", location: { file: 'a.spec.ts', line: 7 } }];
   const explanation = explainFailure(
     {
       result: { status, errors, failure } as ReportedResult,

@@ -287,6 +287,13 @@ describe('against a baseline', () => {
     expect([changed, culprit]).toEqual([expect.stringMatching(/^the test is at/), undefined]);
   });
 
+  test('context follows a sentence of Playwright after one full stop', () => {
+    const circumstances = { baseline, edition: { fingerprint: 'new' }, message: 'Test timeout of 500ms exceeded.' };
+    expect(explain(run(), { ...circumstances, failure: { cause: 'timeout' } }).line).toMatch(
+      /exceeded\. Since the last/,
+    );
+  });
+
   test('no cause is ever found in requests that are just as they were in the good runs', () => {
     const anyRequest = fc.record({
       url: fc.constantFrom('/a', '/b/1', '/b/2', '/c.js', 'http://cdn.test/d', 'http://api.shop.test/e'),
