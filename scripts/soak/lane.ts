@@ -4,6 +4,7 @@ import { mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseRunRecord, RUN_RECORD_MODULE } from '../../plugin/view/formats/run-record.ts';
 import { succeeds } from '../command.ts';
+import { removeImages } from '../environment/docker.ts';
 import { FULL_IMAGE } from '../environment/images.ts';
 import type { Offices } from '../environment/offices.ts';
 import type { PrivateEngine } from '../environment/private-engine.ts';
@@ -138,6 +139,13 @@ export class Lane {
   /** The id of the task's running container. Empty if it has none. */
   container(): Promise<string> {
     return this.docker('ps', '--quiet', `--filter=label=pandora_playwright.task=${this.#task}`);
+  }
+
+  /** Removes the images that hold the dependencies of the task's projects. Throws if there is none. */
+  async removeInstalls(): Promise<void> {
+    const ids = await this.docker('images', '--quiet', `--filter=label=pandora_playwright.task=${this.#task}`);
+    if (!ids) throw new Error(`${this.#task} has no image of dependencies.`);
+    await removeImages(this.#rig.engine.docker, ids.split('\n'));
   }
 
   docker(...args: string[]): Promise<string> {

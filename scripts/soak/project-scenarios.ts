@@ -1,12 +1,12 @@
 /** Troubles of one project or of its git host, which must reach no other project and page nobody for the site. */
-import { spawn } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { writeFileSync } from 'node:fs';
 import { createServer, type RequestListener } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { capture } from '../command.ts';
-import { writeFiles } from '../files.ts';
+import { GitRepository } from '../environment/git-host.ts';
 import type { Lane, Outcome, Verdict } from './lane.ts';
 import { kind, mustBe, type Scenario, sequence } from './scenarios.ts';
 
@@ -30,8 +30,28 @@ export const PROJECT_SCENARIOS: Scenario[] = [
     'a.spec.js': `const { test, expect } = require('@playwright/test');
       test('t', () => expect(require('node:fs').readFileSync('invoice.pdf', 'utf8')).toMatch(/^%PDF/));`,
   }),
+  sequence("The image of a project's dependencies is removed", 'up', /OK/, async (home) => {
+    const lane = home.anew('fresh');
+    const project = {
+      'package.json': JSON.stringify({ name: randomUUID(), dependencies: { lib: 'file:lib' } }),
+      'lib/package.json': '{ "name": "lib", "version": "1.0.0" }',
+      'lib/index.js': '',
+      'playwright.config.js': CONFIG,
+      'a.spec.js': `require('lib'); ${PASSES}`,
+    };
+    await mustBe('up', lane.start(project));
+    await lane.removeInstalls();
+    return lane.start(project).done;
+  }),
   fromGit('The git host refuses', 'fault', /single sign-on/, (host) => {
     host.instead = (_, reply) => reply.writeHead(403, { 'content-type': 'text/plain' }).end('Use single sign-on.');
+    return host.run();
+  }),
+  fromGit('The git host redirects to its sign-in page', 'fault', /redirects to \S+\/sign_in/, (host) => {
+    host.instead = ({ url }, reply) =>
+      url === '/sign_in'
+        ? reply.writeHead(200, { 'content-type': 'text/html' }).end('<h1>Sign in</h1>')
+        : reply.writeHead(302, { location: '/sign_in' }).end();
     return host.run();
   }),
   fromGit('The git host is down', 'up', /last good commit/, (host) => {
@@ -59,12 +79,12 @@ function fromGit(
 ): Scenario {
   return sequence(name, outcome, says, async (home) => {
     const lane = home.anew();
-    const repository = join(lane.dir, 'repository');
-    writeFiles(repository, { 'playwright.config.js': CONFIG, 'a.spec.js': PASSES });
-    const git = ['-C', repository, '-c', 'user.name=soak', '-c', 'user.email=soak@localhost'];
-    for (const args of [['init'], ['add', '.'], ['commit', '--message=Tests']]) await capture('git', [...git, ...args]);
+    const repository = new GitRepository(lane.dir);
+    repository.push({ 'playwright.config.js': CONFIG, 'a.spec.js': PASSES });
 
-    const server = createServer((...exchange) => (host.instead ?? serving(repository))(...exchange));
+    const server = createServer((request, reply) =>
+      host.instead ? host.instead(request, reply) : void repository.answer(request, reply),
+    );
     await once(server.listen(0, '127.0.0.1'), 'listening');
     const project = `http://127.0.0.1:${(server.address() as AddressInfo).port}/tests.git`;
     const host: GitHost = { run: () => lane.start('', { project }).done };
@@ -75,16 +95,4 @@ function fromGit(
       server.close();
     }
   });
-}
-
-/** Version 2 of git's protocol over HTTP, which is little more than `git upload-pack`. */
-function serving(repository: string): RequestListener {
-  return (request, reply) => {
-    const isListing = request.method === 'GET';
-    const args = ['upload-pack', '--stateless-rpc', ...(isListing ? ['--advertise-refs'] : []), repository];
-    const git = spawn('git', args, { env: { PATH: process.env.PATH, GIT_PROTOCOL: 'version=2' } });
-    reply.setHeader('content-type', `application/x-git-upload-pack-${isListing ? 'advertisement' : 'result'}`);
-    request.pipe(git.stdin).on('error', () => {});
-    git.stdout.pipe(reply);
-  };
 }

@@ -59,6 +59,21 @@ export const SITE_SCENARIOS: Scenario[] = [
     });`,
   ),
   atOnce(
+    'A socket gets a 500 on the first run',
+    'down',
+    /500/,
+    'error',
+    `test('t', async ({ page }) => {
+      await page.goto(new URL('/sorry', PAGE).href);
+      const firstMessage = (url) => new Promise((resolve) => {
+        Object.assign(new WebSocket(url), { onmessage: ({ data }) => resolve(data), onclose: () => resolve(null) });
+      });
+      const name = await page.evaluate(firstMessage, PAGE.replace('http', 'ws'));
+      await page.setContent('<input>');
+      await page.fill('input', name);
+    });`,
+  ),
+  atOnce(
     'A page logs 10,000 objects a second',
     'up',
     /OK/,
