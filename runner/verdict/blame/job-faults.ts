@@ -14,6 +14,9 @@ export type FaultContext = Execution['runtime'] & { redactor: Redactor };
 /** The program sends a frame every second. */
 const SILENCE_MS = 6000;
 
+/** The exit codes of a container that got SIGKILL or SIGTERM, which says nothing about its image. */
+const STOPPED = new Set<Execution['exitCode']>([137, 143]);
+
 /** Whether the job ran into its deadline while it was demonstrably alive, so that an open test may be to blame. */
 export function wasCutOff({ journal, fault, endedAtMs }: Execution): boolean {
   if (journal.end) return journal.end.reason === 'deadline';
@@ -37,7 +40,7 @@ export function brokenOffFault(execution: Execution, context: FaultContext): Fau
   }
   if (fault) return fault;
   if (journal.health.limit) return limitFault(journal.health.limit, context);
-  if (journal.node === undefined && exitCode !== 137) {
+  if (journal.node === undefined && !STOPPED.has(exitCode)) {
     return new Fault('image', `Node does not start in ${context.place}: ${stray.trim() || `exit code ${exitCode}`}`, {
       remedy: 'Use an image with Node on PATH, and @playwright/test with its browsers in /pandora/node_modules.',
     });

@@ -240,6 +240,14 @@ test('a lost link keeps the finished tests, and its fault is masked', async () =
   expect(run.fault).toMatchObject({ message: 'Lost ***.', remedy: 'Check ***.' });
 });
 
+test.each([
+  [127, 'image'],
+  [137, 'engine'],
+  [143, 'engine'],
+])('exit code %i before the first frame is a fault of the %s', (exitCode, kind) => {
+  expect(harvested([], { exitCode }).fault?.kind).toBe(kind);
+});
+
 test('an error loses its stack, its excerpt and what was typed, whichever words are secret', () => {
   const message = [
     'TimeoutError: \x1b[2mlocator.fill\x1b[22m: Timeout 500ms exceeded.',
