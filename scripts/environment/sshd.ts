@@ -6,6 +6,7 @@ import { join } from 'node:path';
 import { writeFiles } from '../files.ts';
 import { currentHost } from './docker.ts';
 import { closedPort } from './port.ts';
+import { requireTools } from './system-tools.ts';
 import { waitFor } from './wait.ts';
 
 /**
@@ -60,6 +61,7 @@ export async function launchSshd(
   dir: string,
   { config = [], docker = 'running', engine = currentHost(), podman, shell = '/bin/sh' }: SshdOptions = {},
 ): Promise<Sshd> {
+  await requireTools(['sshd', 'ssh-keygen', 'openssl']);
   const { socket, at, programs } = podman ?? {
     socket: docker === 'absent' ? '/dev/null' : engine.replace(/^unix:\/\//, ''),
     at: '/run/docker.sock',
