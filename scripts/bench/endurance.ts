@@ -1,4 +1,4 @@
-/** What a task with `reuse_browser` gains over many runs in a row. */
+/** What a task's kept container gains over many runs in a row. */
 import { setTimeout as sleep } from 'node:timers/promises';
 import { printTable, type Rig, transaction } from './rig.ts';
 
@@ -18,7 +18,8 @@ export async function endurance(rig: Rig): Promise<void> {
     if (run % 100 === 0 || (run % 20 !== 0 && run % 100 !== 99)) continue;
     await sleep(300);
     const containers = (await rig.docker('ps', '--all', '--quiet', ours)).split('\n');
-    const census = await rig.docker('exec', String(containers[0]), 'sh', '-c', CENSUS);
+    if (!containers[0]) throw new Error(`The container ended after run ${run}. It may have grown past its limit.`);
+    const census = await rig.docker('exec', containers[0], 'sh', '-c', CENSUS);
     rows.push([run, ...census.split(/\s+/), containers.length]);
   }
   printTable(['After run', 'Memory, MB', 'Processes', 'Files', 'Containers'], rows);

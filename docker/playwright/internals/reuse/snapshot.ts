@@ -17,6 +17,8 @@ type Listener = (...args: unknown[]) => void;
 /** What all code in a process shares, as it is now: all that `known-api.ts` lets a test reach, and `others`. */
 export class Snapshot {
   readonly #objects = new Map<object, Properties>();
+  /** Each run gives `process.env` a new one, which would otherwise hold every earlier run in memory. */
+  readonly #prototypes = new Map<object, object | null>();
   readonly #listeners = new Set<unknown>(process.eventNames().flatMap(listenersOf));
   readonly #methods: (readonly [object, string, unknown])[];
 
@@ -39,6 +41,7 @@ export class Snapshot {
     if (Object(object) !== object || this.#objects.has(object as object) || !Object.isExtensible(object)) return;
     const properties = propertiesOf(object as object);
     this.#objects.set(object as object, properties);
+    this.#prototypes.set(object as object, Object.getPrototypeOf(object));
     for (const [key, { value }] of properties)
       if (key === 'prototype' || isClass(value) || isPlain(value)) this.#add(value);
   }
@@ -53,6 +56,8 @@ export class Snapshot {
     for (const event of process.eventNames())
       for (const listener of listenersOf(event)) if (!this.#listeners.has(listener)) process.off(event, listener);
     for (const [owner, name, method] of this.#methods) Reflect.set(owner, name, method);
+    for (const [object, prototype] of this.#prototypes)
+      if (!Reflect.setPrototypeOf(object, prototype)) return '__proto__';
     for (const [object, before] of this.#objects) {
       if (!Object.isExtensible(object)) return 'Object.freeze';
       for (const key of Reflect.ownKeys(object))
