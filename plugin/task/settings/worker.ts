@@ -91,7 +91,7 @@ export const CAPACITY_SETTINGS = {
   reuse_browser: flag({
     macro: '_reuseBrowser_',
     label: 'Keep the container',
-    help: 'Keeps the container, Playwright and Chromium between runs, for less CPU and about 350 MB while idle. Each run is still a first visit.',
+    help: 'Keeps the container, Playwright and Chromium between runs, for less CPU and about 450 MB while idle. Each run is still a first visit.',
   }),
   keep_warm: flag({
     macro: '_keepWarm_',
