@@ -4,6 +4,9 @@ import { cgroupProcesses, cgroupNumber as read, textOf } from './cgroup.ts';
 /** With this share of the limit in memory that cannot be reclaimed, a container thrashes long before it is killed. */
 const THRASHING_SHARE = 0.92;
 
+/** The kernel charges memory in batches, so a container's peak may stop just short of its limit. */
+const FULL_SHARE = 0.99;
+
 /** Linux has had their sum, as `kernel`, only since 5.18. */
 const KERNEL_MEMORY = ['kernel_stack', 'pagetables', 'percpu', 'slab', 'vmalloc'];
 
@@ -21,9 +24,9 @@ export class LimitWatch {
   reached(): LimitHit | undefined {
     const [last, now] = [this.#counters, readCounters()];
     this.#counters = now;
-    const thrashing = now.limitHits > last.limitHits && pinnedShare() > THRASHING_SHARE;
-    if (now.oomKills > last.oomKills || thrashing)
-      return { kind: 'memory', ofWorker: now.limitHits === last.limitHits };
+    const atLimit = now.limitHits > last.limitHits || peakedAtLimit();
+    if (now.oomKills > last.oomKills || (atLimit && pinnedShare() > THRASHING_SHARE))
+      return { kind: 'memory', ofWorker: !atLimit };
     return now.refusedForks > last.refusedForks ? { kind: 'processes' } : undefined;
   }
 }
@@ -51,9 +54,15 @@ export function sharesOfLimits(): Shares | undefined {
 function readCounters(): { oomKills: number; limitHits: number; refusedForks: number } {
   return {
     oomKills: read('memory.events', 'oom_kill') + read('memory/memory.oom_control', 'oom_kill'),
-    limitHits: read('memory.events', 'max') + read('memory/memory.failcnt') + read('memory/memory.memsw.failcnt'),
+    limitHits: read('memory.events', 'max'),
     refusedForks: read('pids.events', 'max') + read('pids/pids.events', 'max'),
   };
+}
+
+/** For version 1, whose own count of hits, `failcnt`, stays at 0 on Linux 6.18 when swap is limited too. */
+function peakedAtLimit(): boolean {
+  const peak = Math.max(read('memory/memory.max_usage_in_bytes'), read('memory/memory.memsw.max_usage_in_bytes'));
+  return peak > FULL_SHARE * memoryLimit();
 }
 
 function memoryLimit(): number {

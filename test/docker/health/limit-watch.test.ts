@@ -37,12 +37,29 @@ test.each<[string, Record<string, string>, string | undefined]>([
   expect(watch.reached()).toBeUndefined();
 });
 
-test.each([
-  ['max 3\noom_kill 1\n', false],
-  ['max 0\noom_kill 1\n', true],
-])('whether a kill with %j was for want of memory on the whole worker', (events, ofWorker) => {
+const VERSION_1 = { 'memory/memory.limit_in_bytes': '1000\n', 'memory/memory.failcnt': '0\n' };
+const KILLED = { ...VERSION_1, 'memory/memory.oom_control': 'oom_kill 1\n' };
+
+test.each<[Record<string, string>, boolean]>([
+  [{ 'memory.events': 'max 3\noom_kill 1\n' }, false],
+  [{ 'memory.events': 'max 0\noom_kill 1\n' }, true],
+  [{ ...KILLED, 'memory/memory.max_usage_in_bytes': '998\n' }, false],
+  [
+    { ...KILLED, 'memory/memory.max_usage_in_bytes': '600\n', 'memory/memory.memsw.max_usage_in_bytes': '1000\n' },
+    false,
+  ],
+  [{ ...KILLED, 'memory/memory.max_usage_in_bytes': '600\n' }, true],
+])('whether a kill with %j was for want of memory on the whole worker', (files, ofWorker) => {
   cgroupHas({});
   const watch = new LimitWatch();
-  cgroupHas({ 'memory.events': events });
+  cgroupHas(files);
   expect(watch.reached()).toEqual({ kind: 'memory', ofWorker });
+});
+
+test.each([
+  ['rss 950\n', 'memory'],
+  ['rss 300\n', undefined],
+])('a full container of version 1 that counts no hits, with %j', (stat, limit) => {
+  cgroupHas({ ...VERSION_1, 'memory/memory.max_usage_in_bytes': '1000\n', 'memory/memory.stat': stat });
+  expect(new LimitWatch().reached()?.kind).toBe(limit);
 });
