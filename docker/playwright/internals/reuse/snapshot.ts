@@ -16,9 +16,7 @@ type Listener = (...args: unknown[]) => void;
 
 /** What all code in a process shares, as it is now: all that `known-api.ts` lets a test reach, and `others`. */
 export class Snapshot {
-  readonly #objects = new Map<object, Properties>();
-  /** Each run gives `process.env` a new one, which would otherwise hold every earlier run in memory. */
-  readonly #prototypes = new Map<object, object | null>();
+  readonly #objects = new Map<object, { properties: Properties; prototype: object | null }>();
   readonly #listeners = new Set<unknown>(process.eventNames().flatMap(listenersOf));
   readonly #methods: (readonly [object, string, unknown])[];
 
@@ -40,8 +38,7 @@ export class Snapshot {
   #add(object: unknown): void {
     if (Object(object) !== object || this.#objects.has(object as object) || !Object.isExtensible(object)) return;
     const properties = propertiesOf(object as object);
-    this.#objects.set(object as object, properties);
-    this.#prototypes.set(object as object, Object.getPrototypeOf(object));
+    this.#objects.set(object as object, { properties, prototype: Object.getPrototypeOf(object) });
     for (const [key, { value }] of properties)
       if (key === 'prototype' || isClass(value) || isPlain(value)) this.#add(value);
   }
@@ -56,9 +53,9 @@ export class Snapshot {
     for (const event of process.eventNames())
       for (const listener of listenersOf(event)) if (!this.#listeners.has(listener)) process.off(event, listener);
     for (const [owner, name, method] of this.#methods) Reflect.set(owner, name, method);
-    for (const [object, prototype] of this.#prototypes)
+    for (const [object, { properties: before, prototype }] of this.#objects) {
+      // Each run gives `process.env` a new prototype, which would otherwise hold every earlier run in memory.
       if (!Reflect.setPrototypeOf(object, prototype)) return '__proto__';
-    for (const [object, before] of this.#objects) {
       if (!Object.isExtensible(object)) return 'Object.freeze';
       for (const key of Reflect.ownKeys(object))
         if (!before.has(key) && !LEFT_ALONE.has(key) && !Reflect.deleteProperty(object, key)) return String(key);
