@@ -24,7 +24,7 @@ export class LimitWatch {
   reached(): LimitHit | undefined {
     const [last, now] = [this.#counters, readCounters()];
     this.#counters = now;
-    const atLimit = now.limitHits > last.limitHits || peakedAtLimit();
+    const atLimit = now.limitHits > 0 ? now.limitHits > last.limitHits : peakedAtLimit();
     if (now.oomKills > last.oomKills || (atLimit && pinnedShare() > THRASHING_SHARE))
       return { kind: 'memory', ofWorker: !atLimit };
     return now.refusedForks > last.refusedForks ? { kind: 'processes' } : undefined;
@@ -54,12 +54,15 @@ export function sharesOfLimits(): Shares | undefined {
 function readCounters(): { oomKills: number; limitHits: number; refusedForks: number } {
   return {
     oomKills: read('memory.events', 'oom_kill') + read('memory/memory.oom_control', 'oom_kill'),
-    limitHits: read('memory.events', 'max'),
+    limitHits: read('memory.events', 'max') + read('memory/memory.failcnt') + read('memory/memory.memsw.failcnt'),
     refusedForks: read('pids.events', 'max') + read('pids/pids.events', 'max'),
   };
 }
 
-/** For version 1, whose own count of hits, `failcnt`, stays at 0 on Linux 6.18 when swap is limited too. */
+/**
+ * In version 1, `failcnt` stays at 0 on Linux 6.18 when swap is limited too. The peak stands in for it there, though it
+ * does not say when the limit was reached.
+ */
 function peakedAtLimit(): boolean {
   const peak = Math.max(read('memory/memory.max_usage_in_bytes'), read('memory/memory.memsw.max_usage_in_bytes'));
   return peak > FULL_SHARE * memoryLimit();

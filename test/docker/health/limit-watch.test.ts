@@ -56,6 +56,14 @@ test.each<[Record<string, string>, boolean]>([
   expect(watch.reached()).toEqual({ kind: 'memory', ofWorker });
 });
 
+test('where hits are counted, a kill long after the last one was for want of memory on the whole worker', () => {
+  const earlier = { 'memory/memory.failcnt': '4\n', 'memory/memory.max_usage_in_bytes': '1000\n' };
+  cgroupHas({ ...VERSION_1, ...earlier });
+  const watch = new LimitWatch();
+  cgroupHas({ ...KILLED, ...earlier });
+  expect(watch.reached()).toEqual({ kind: 'memory', ofWorker: true });
+});
+
 test.each([
   ['rss 950\n', 'memory'],
   ['rss 300\n', undefined],
