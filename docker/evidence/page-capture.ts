@@ -1,4 +1,5 @@
 /** Pictures and accessibility trees of a page, with the task's secrets taken out before they go anywhere. */
+import { isDeepStrictEqual } from 'node:util';
 import type { BrowserContext, CDPSession, Page } from '@playwright/test';
 import { within } from '../common/fallbacks.ts';
 import { capture, interrupt } from '../playwright/capture.ts';
@@ -13,6 +14,9 @@ const MAX_FRAMES = 6;
 
 /** How long a page gets to answer: at first, and once it has been stopped. */
 const [PROMPT_MS, PATIENT_MS] = [1000, 3000];
+
+/** How many pictures of a failure are taken, at most, of a page that has not come to rest. */
+const MAX_PICTURES = 3;
 
 const STEP_QUALITY = 40;
 
@@ -46,9 +50,17 @@ export async function failurePicture(page: Page, ordinary: () => Promise<Buffer>
     if (session) await within(PROMPT_MS, interrupt(session));
     before = await secrets.find(page, session, PATIENT_MS);
   }
-  const picture = secrets.cover(await take(), before, before && (await secrets.find(page, session, PATIENT_MS)));
-  markCovered(jobDir(), picture);
-  return picture;
+  for (let taken = 1; ; taken++) {
+    const png = await take();
+    const after = before && (await secrets.find(page, session, PATIENT_MS));
+    if (!after || isDeepStrictEqual(before, after) || taken === MAX_PICTURES) {
+      const picture = secrets.cover(png, before, after);
+      markCovered(jobDir(), picture);
+      return picture;
+    }
+    // The page was still moving, or one of its frames answered only one of the two searches.
+    before = after;
+  }
 }
 
 /** A small picture as a data URI, or none if the page is not ready for one. The page is left as it is. */
@@ -64,7 +76,7 @@ export async function stepPicture(page: Page): Promise<string | undefined> {
     : page.screenshot({ type, quality, caret: 'initial', scale: 'css', timeout: PROMPT_MS });
   const picture = await within(2 * PROMPT_MS, shot);
   const after = await secrets?.find(page, session, PATIENT_MS);
-  if (!picture || JSON.stringify(before) !== JSON.stringify(after)) return undefined;
+  if (!picture || !isDeepStrictEqual(before, after)) return undefined;
   return secrets && type === 'png'
     ? secrets.shrink(secrets.cover(picture, before, after), COVERED_STEP_BYTES)
     : `data:image/jpeg;base64,${picture.toString('base64')}`;

@@ -51,6 +51,11 @@ function colours(png: Buffer) {
   return { secret: count(0, 1), text: count(1, 0) };
 }
 
+function isSquares(png: Buffer) {
+  const { data, width } = PNG.sync.read(png);
+  return data.every((value, at) => value === data[at - (((at >> 2) % width) % 24) * 4]);
+}
+
 const screenshotOf = (run: Monitored, title: string) =>
   Buffer.from(String(run.agent(title).value('Last error screenshot')).split(',')[1] ?? '', 'base64');
 
@@ -90,6 +95,26 @@ test('a secret is covered wherever a page shows it, and the test sees the page a
       await Promise.all([page.waitForEvent('dialog'), page.evaluate(() => void setTimeout(alert, 100))]);
       broken();
     });
+    // Each look for secrets starts with a range, and a search that finds some looks twice.
+    const onLook = (frame, act) => frame.evaluate(\`{
+      let look = 0;
+      document.createRange = () => { look++; \${act}; return new Range(); };
+    }\`);
+    test('a frame answers late', async ({ page }) => {
+      await open(page);
+      await onLook(page.frame({ url: /inner/ }), 'if (look === 1) throw new Error()');
+      broken();
+    });
+    test('comes to rest', async ({ page }) => {
+      await open(page);
+      await onLook(page, 'if (look === 3) scrollBy(0, -40)');
+      broken();
+    });
+    test('keeps moving', async ({ page }) => {
+      await open(page);
+      await onLook(page, 'scrollBy(0, -2)');
+      broken();
+    });
     test('its own picture', async ({ browser }, info) => {
       const page = await browser.newPage({ baseURL: 'http://localhost:8099' });
       await open(page);
@@ -101,16 +126,26 @@ test('a secret is covered wherever a page shows it, and the test sees the page a
     });`,
     { ...SETTINGS, full_report: true },
   );
-  expect(run.summary, run.info).toMatchObject({ Failed: 5, Warnings: 0 });
-  for (const title of ['all', 'waits for a page', 'runs for ever', 'its own picture']) {
-    const { secret, text } = colours(screenshotOf(run, title));
-    expect.soft([secret, text > 200], title).toEqual([0, true]);
+  expect(run.summary, run.info).toMatchObject({ Failed: 8, Warnings: 0 });
+  const readable = [
+    'all',
+    'waits for a page',
+    'runs for ever',
+    'a frame answers late',
+    'comes to rest',
+    'its own picture',
+  ];
+  for (const title of readable) {
+    const png = screenshotOf(run, title);
+    expect
+      .soft({ squares: isSquares(png), ...colours(png) }, title)
+      .toEqual({ squares: false, secret: 0, text: expect.toSatisfy((count) => count > 200) });
   }
   expect(run.stdout).toContain('changes: 0');
 
-  // Nothing could be asked of this page, so its picture is made of squares.
-  const { data, width } = PNG.sync.read(screenshotOf(run, 'behind a dialog'));
-  expect(data.every((value, at) => value === data[at - (((at >> 2) % width) % 24) * 4])).toBe(true);
+  // These pages cannot say where their secrets were when the picture was taken.
+  for (const title of ['behind a dialog', 'keeps moving'])
+    expect(isSquares(screenshotOf(run, title)), title).toBe(true);
 });
 
 test('without debug, a failure is kept beside its last good picture, and the next with a trace that is safe to share', async () => {
