@@ -53,8 +53,9 @@ export async function failurePicture(page: Page, ordinary: () => Promise<Buffer>
   for (let taken = 1; ; taken++) {
     const png = await take();
     const after = before && (await secrets.find(page, session, PATIENT_MS));
-    if (!after || isDeepStrictEqual(before, after) || taken === MAX_PICTURES) {
-      const picture = secrets.cover(png, before, after);
+    const atRest = isDeepStrictEqual(before, after);
+    if (!after || atRest || taken === MAX_PICTURES) {
+      const picture = secrets.cover(png, atRest ? after : undefined);
       markCovered(jobDir(), picture);
       return picture;
     }
@@ -78,7 +79,7 @@ export async function stepPicture(page: Page): Promise<string | undefined> {
   const after = await secrets?.find(page, session, PATIENT_MS);
   if (!picture || !isDeepStrictEqual(before, after)) return undefined;
   return secrets && type === 'png'
-    ? secrets.shrink(secrets.cover(picture, before, after), COVERED_STEP_BYTES)
+    ? secrets.shrink(secrets.cover(picture, after), COVERED_STEP_BYTES)
     : `data:image/jpeg;base64,${picture.toString('base64')}`;
 }
 

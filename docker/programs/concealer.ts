@@ -17,10 +17,10 @@ export class Concealer {
     return findSecrets(page, session, this.redactor, withinMs);
   }
 
-  /** A PNG with its secrets covered. If their places before and after it was taken differ, no text in it can be read. */
-  cover(png: Buffer, before: SecretBoxes | undefined, after: SecretBoxes | undefined): Buffer {
-    if (!before || JSON.stringify(before.boxes) !== JSON.stringify(after?.boxes)) return pixelate(png);
-    return before.boxes.length > 0 ? coverBoxes(png, before) : png;
+  /** A PNG with its secrets covered. If their places are not known, no text in it can be read. */
+  cover(png: Buffer, places: SecretBoxes | undefined): Buffer {
+    if (!places) return pixelate(png);
+    return places.boxes.length > 0 ? coverBoxes(png, places) : png;
   }
 
   shrink = shrinkPng;
